@@ -1,0 +1,28 @@
+// The hidden last argument of every AMD kernel. The runtime fills it in, and device code reads it.
+#pragma once
+
+namespace scalepy {
+
+// It follows the declared arguments at the next multiple of 8 bytes. Its size is a multiple of 8, so it
+// ends where ROCm's own hidden arguments begin, and any function can find it from there.
+// Part of the fat binary format: see docs/formats.md.
+struct LaunchInfo {
+  unsigned grid[3];  // gridDim of the whole launch
+  unsigned block[3];
+  unsigned first_block_x;  // added to the workgroup index when a grid is launched in parts
+  unsigned dynamic_shared_bytes;
+  unsigned long long services;        // address of the printf buffer, assert flag and heap
+  unsigned long long grid_workspace;  // %envreg1 (high half) and %envreg2: zero unless cooperative
+};
+static_assert(sizeof(LaunchInfo) == 48);
+
+#ifdef __AMDGCN__
+__attribute__((always_inline)) inline const __attribute__((address_space(4))) LaunchInfo &launch_info() {
+  using Pointer = const __attribute__((address_space(4))) LaunchInfo *;
+  return *reinterpret_cast<Pointer>(
+      static_cast<const __attribute__((address_space(4))) char *>(__builtin_amdgcn_implicitarg_ptr()) -
+      sizeof(LaunchInfo));
+}
+#endif
+
+}  // namespace scalepy

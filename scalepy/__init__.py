@@ -1,0 +1,1 @@
+"""A drop-in nvcc for NVIDIA and AMD GPUs."""
