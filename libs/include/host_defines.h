@@ -1,0 +1,69 @@
+/* CUDA's keywords: clang attributes in a CUDA compile, and nothing under a plain C or C++ compiler. */
+#ifndef __HOST_DEFINES_H__
+#define __HOST_DEFINES_H__
+
+#if defined(__CUDACC__) && defined(__CUDA__)
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+/* Clang ignores its own `managed` attribute in CUDA; an IR pass finds this annotation instead. */
+#define __managed__ __attribute__((device, annotate("scalepy.managed")))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#define __maxnreg__(count) __attribute__((annotate("scalepy.maxnreg", count)))
+#define __device_builtin_texture_type__ __attribute__((device_builtin_texture_type))
+#define __device_builtin_surface_type__ __attribute__((device_builtin_surface_type))
+#define __nv_pure__ __attribute__((pure))
+/* __noinline__ is a keyword of clang's CUDA mode. A macro would break libstdc++'s own use of the name. */
+
+#else
+
+#ifndef __host__
+#define __host__
+#endif
+#ifndef __device__
+#define __device__
+#endif
+#ifndef __global__
+#define __global__
+#endif
+#ifndef __shared__
+#define __shared__
+#endif
+#ifndef __constant__
+#define __constant__
+#endif
+#ifndef __managed__
+#define __managed__
+#endif
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __cluster_dims__(...)
+#define __maxnreg__(count)
+#define __device_builtin_texture_type__
+#define __device_builtin_surface_type__
+#define __nv_pure__
+
+#endif
+
+#ifndef __forceinline__
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#endif
+#define __inline_hint__
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __no_return__ __attribute__((noreturn))
+#define __thread__ __thread
+#define __device_builtin__
+#define __cudart_builtin__
+
+#ifndef CUDARTAPI
+#define CUDARTAPI
+#endif
+#define CUDARTAPI_CDECL
+
+#endif
