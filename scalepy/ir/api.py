@@ -1,0 +1,250 @@
+"""LLVM's C API, bound on first use. Only this package calls it."""
+
+import ctypes
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from scalepy.toolchain import tools
+from scalepy.toolchain.errors import ScalepyError
+
+_C_TYPES = {
+    "v": None,
+    "p": ctypes.c_void_p,
+    "s": ctypes.c_char_p,
+    "i": ctypes.c_int,
+    "u": ctypes.c_uint,
+    "q": ctypes.c_uint64,
+    "l": ctypes.c_int64,
+    "d": ctypes.c_double,
+}
+
+# Each signature, as result:arguments in the letters above, with the functions that have it.
+_FUNCTIONS = {
+    "p:": "ContextCreate CreatePassBuilderOptions",
+    "p:p": """
+        BasicBlockAsValue BuildRetVoid BuildUnreachable CloneModule ConstNull CreateBuilderInContext
+        DIScopeGetFile DILocationGetInlinedAt DILocationGetScope DoubleTypeInContext FloatTypeInContext
+        GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart GetCalledFunctionType
+        GetCalledValue GetComdat GetDiagInfoDescription GetElementType GetErrorMessage GetFirstBasicBlock
+        GetFirstFunction GetFirstGlobal GetFirstGlobalAlias GetFirstInstruction GetFirstUse
+        GetGEPSourceElementType GetInitializer GetInlineAsmFunctionType GetInstructionParent
+        GetModuleDataLayout GetNextBasicBlock GetNextFunction GetNextGlobal GetNextGlobalAlias
+        GetNextInstruction GetNextUse GetPoison GetPreviousInstruction GetReturnType GetSubprogram
+        GetTypeAttributeValue GetUndef GetUser GetGlobalParent GlobalGetValueType HalfTypeInContext
+        InstructionClone InstructionGetDebugLoc IsAConstant PrintModuleToString PrintTypeToString
+        PrintValueToString TypeOf ValueAsBasicBlock ValueAsMetadata VoidTypeInContext
+        WriteBitcodeToMemoryBuffer CreateTargetDataLayout CopyStringRepOfTargetData AliasGetAliasee""",
+    "p:pp": """
+        ConstAddrSpaceCast DIFileGetDirectory DIFileGetFilename GetInlineAsmAsmString
+        GetInlineAsmConstraintString GetStringAttributeValue GetStringAttributeKind GetValueName2 GetAsString
+        MetadataAsValue BuildBr BuildRet GetMDString""",
+    "p:ps": "GetNamedFunction GetNamedGlobal",
+    "p:pu": """
+        GetAggregateElement GetIncomingBlock GetIncomingValue GetMetadata GetOperand GetParam GetSuccessor
+        IntTypeInContext PointerTypeInContext StructGetTypeAtIndex VectorType GetSwitchCaseValue""",
+    "p:pq": "ArrayType2",
+    "p:pd": "ConstReal",
+    "p:s": "CreateTargetData",
+    "p:pqi": "ConstInt",
+    "p:ppq": "ConstArray2 MDNodeInContext2",
+    "p:psq": "MDStringInContext2 GetModuleFlag",
+    "p:psqi": "ConstStringInContext2",
+    "p:ppui": "ConstStructInContext FunctionType StructTypeInContext",
+    "p:pps": "AppendBasicBlockInContext BuildAlloca BuildFreeze BuildPhi",
+    "p:psp": "AddFunction",
+    "p:ppp": "BuildStore",
+    "p:pppp": "BuildCondBr",
+    "p:pppu": "BuildSwitch",
+    "p:ppps": "BuildArrayAlloca BuildLoad2",
+    "p:pppps": "BuildSelect",
+    "p:pipps": "BuildBinOp BuildCast BuildICmp BuildFCmp",
+    "p:ppus": "BuildExtractValue",
+    "p:pppus": "BuildInsertValue",
+    "p:ppppus": "BuildCall2 BuildGEP2",
+    "p:ppupup": "BuildMemCpy",
+    "p:ppsu": "AddGlobalInAddressSpace",
+    "p:puq": "CreateEnumAttribute",
+    "p:pup": "CreateTypeAttribute",
+    "p:psusu": "CreateStringAttribute",
+    "p:puu": "GetCallSiteEnumAttribute GetEnumAttributeAtIndex",
+    "p:pusu": "GetStringAttributeAtIndex",
+    "p:pupq": "GetIntrinsicDeclaration",
+    "p:sqs": "CreateMemoryBufferWithMemoryRangeCopy",
+    "p:psssiii": "CreateTargetMachine",
+    "p:pspp": "RunPasses",
+    "p:psqsqiiii": "GetInlineAsm",
+    "s:p": "GetSection GetTarget GetDataLayoutStr",
+    "i:p": """
+        GetConstOpcode GetDiagInfoSeverity GetInlineAsmHasSideEffects GetInstructionOpcode GetLinkage
+        GetNumOperands GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration
+        IsExternallyInitialized IsGlobalConstant IsPackedStruct StripModuleDebugInfo GetICmpPredicate
+        GetAtomicRMWBinOp GetCmpXchgSuccessOrdering IsNull GetUnnamedAddress GetVisibility TypeIsSized""",
+    "u:p": """
+        CountIncoming CountParams CountParamTypes CountStructElementTypes DILocationGetColumn
+        DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFastMathFlags GetFunctionCallConv
+        GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
+        GetVectorSize DISubprogramGetLine""",
+    "q:p": "ConstIntGetZExtValue GetArrayLength2 GetBufferSize GetEnumAttributeValue",
+    "l:p": "ConstIntGetSExtValue",
+    "u:pp": "ABIAlignmentOfType",
+    "q:pp": "ABISizeOfType",
+    "q:ppu": "OffsetOfElement",
+    "u:pu": "GetAttributeCountAtIndex GetCallSiteAttributeCount",
+    "u:sq": "GetEnumAttributeKindForName LookupIntrinsicID",
+    "u:psu": "GetMDKindIDInContext",
+    "u:psq": "GetSyncScopeID",
+    "i:pp": "LinkModules2",
+    "i:pip": "VerifyModule",
+    "i:ppp": "GetBitcodeModuleInContext2 ParseBitcodeInContext2",
+    "i:pppp": "ParseIRInContext",
+    "i:spp": "GetTargetFromTriple",
+    "i:ppipp": "TargetMachineEmitToMemoryBuffer",
+    "v:": """
+        InitializeAMDGPUAsmParser InitializeAMDGPUAsmPrinter InitializeAMDGPUTarget
+        InitializeAMDGPUTargetInfo InitializeAMDGPUTargetMC InitializeNVPTXAsmPrinter InitializeNVPTXTarget
+        InitializeNVPTXTargetInfo InitializeNVPTXTargetMC""",
+    "v:p": """
+        DeleteBasicBlock DeleteFunction DeleteGlobal DisposeBuilder DisposeErrorMessage DisposeMemoryBuffer
+        DisposeMessage DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent
+        RemoveBasicBlockFromParent""",
+    "v:pp": """
+        AppendExistingBasicBlock GetParamTypes InsertIntoBuilder InstructionSetDebugLoc MoveBasicBlockBefore
+        PositionBuilderAtEnd PositionBuilderBefore ReplaceAllUsesWith SetComdat SetCurrentDebugLocation2
+        SetInitializer SetSubprogram""",
+    "v:ps": "SetDataLayout SetSection SetTarget",
+    "v:pi": """
+        PassBuilderOptionsSetLoopInterleaving PassBuilderOptionsSetLoopUnrolling
+        PassBuilderOptionsSetLoopVectorization PassBuilderOptionsSetSLPVectorization
+        SetExternallyInitialized SetGlobalConstant SetLinkage SetOrdering SetUnnamedAddress SetVisibility
+        SetVolatile""",
+    "v:pu": "SetAlignment SetAtomicSyncScopeID SetFastMathFlags SetFunctionCallConv SetInstructionCallConv",
+    "v:ppp": "AddCase ContextSetDiagnosticHandler",
+    "v:pppu": "AddIncoming",
+    "v:psq": "SetValueName2",
+    "v:pup": """
+        AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex GetCallSiteAttributes SetMetadata
+        SetOperand SetSuccessor""",
+    "v:puu": "RemoveCallSiteEnumAttribute RemoveEnumAttributeAtIndex",
+    "v:pusu": "RemoveCallSiteStringAttribute RemoveStringAttributeAtIndex",
+    "v:pisqp": "AddModuleFlag",
+    "v:ips": "ParseCommandLineOptions",
+}
+_SIGNATURES = {name: signature for signature, names in _FUNCTIONS.items() for name in names.split()}
+
+
+@functools.cache
+def load() -> ctypes.PyDLL:
+    path = tools.llvm().library
+    try:
+        # PyDLL keeps the interpreter's lock, which makes each of the many short calls cheaper.
+        return ctypes.PyDLL(str(path))
+    except OSError as error:
+        raise ScalepyError(f"cannot load LLVM: {error}") from None
+
+
+class _Api:
+    """`llvm.Name` is the C function `LLVMName`. References are integers, and null is None."""
+
+    def __getattr__(self, name: str) -> Any:
+        result, arguments = _SIGNATURES[name].split(":")
+        function = load()[f"LLVM{name}"]
+        function.restype = _C_TYPES[result]
+        function.argtypes = [_C_TYPES[letter] for letter in arguments]  # type: ignore[misc]
+        setattr(self, name, function)
+        return function
+
+
+llvm = _Api()
+
+# What LLVM has reported since they were last taken: (is it an error, text).
+_reports: list[tuple[bool, str]] = []
+
+
+@ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)  # type: ignore[untyped-decorator]
+def _record_report(information: int, _: int) -> None:
+    error, warning = 0, 1
+    severity = llvm.GetDiagInfoSeverity(information)
+    if severity in (error, warning):
+        _reports.append((severity == error, take_message(llvm.GetDiagInfoDescription(information))))
+
+
+def take_errors() -> list[str]:
+    errors = [text.strip() for is_error, text in _reports if is_error]
+    _reports.clear()
+    return errors
+
+
+@functools.cache
+def context() -> int:
+    """The process's one context, so that any two modules can be linked."""
+    created: int = llvm.ContextCreate()
+    # Without a handler, LLVM ends the process at the first error.
+    llvm.ContextSetDiagnosticHandler(created, _record_report, None)
+    return created
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="surrogateescape")
+
+
+def sized(text: str) -> tuple[bytes, int]:
+    data = encode(text)
+    return data, len(data)
+
+
+def read_bytes(getter: Callable[..., int | None], reference: int) -> bytes:
+    """Call a function that returns a pointer and writes a length."""
+    length = ctypes.c_size_t(0)
+    start = getter(reference, ctypes.byref(length))
+    return ctypes.string_at(start, length.value) if start else b""
+
+
+def read_text(getter: Callable[..., int | None], reference: int) -> str:
+    return decode(read_bytes(getter, reference))
+
+
+def take_message(message: int | None) -> str:
+    text = decode(ctypes.string_at(message)) if message else ""
+    llvm.DisposeMessage(message)
+    return text
+
+
+def take_buffer(buffer: int | None) -> bytes:
+    data = ctypes.string_at(llvm.GetBufferStart(buffer), llvm.GetBufferSize(buffer))
+    llvm.DisposeMemoryBuffer(buffer)
+    return data
+
+
+def array(references: Sequence[int | None]) -> Any:
+    return (ctypes.c_void_p * len(references))(*references)
+
+
+def chain(first: int | None, following: Callable[[int], int | None]) -> Iterator[int]:
+    while first:
+        yield first
+        first = following(first)
+
+
+class Handle:
+    """Wraps an LLVM object. Two wrappers of the same object are equal."""
+
+    __slots__ = ("reference",)
+
+    def __init__(self, reference: int) -> None:
+        self.reference = reference
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Handle) and self.reference == other.reference
+
+    def __hash__(self) -> int:
+        return hash(self.reference)
+
+
+def references(handles: Sequence[Handle]) -> tuple[Any, int]:
+    """An array argument and its length."""
+    return array([handle.reference for handle in handles]), len(handles)

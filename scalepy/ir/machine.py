@@ -1,0 +1,59 @@
+"""LLVM's code generators."""
+
+import ctypes
+
+from scalepy.toolchain.errors import ScalepyError
+
+from .api import Handle, array, encode, llvm, take_buffer, take_errors, take_message
+from .module import Module
+
+_BACK_ENDS = {"amdgcn": "AMDGPU", "nvptx64": "NVPTX"}
+
+
+class Machine(Handle):
+    """The code generator for one GPU."""
+
+    __slots__ = ("triple", "vectorizes")
+
+    def __init__(self, triple: str, processor: str, features: str = "", vectorizes: bool = True) -> None:
+        back_end = _BACK_ENDS[triple.partition("-")[0]]
+        for part in ("TargetInfo", "Target", "TargetMC", "AsmPrinter"):
+            getattr(llvm, f"Initialize{back_end}{part}")()
+        if back_end == "AMDGPU":
+            llvm.InitializeAMDGPUAsmParser()
+        target, message = ctypes.c_void_p(), ctypes.c_void_p()
+        if llvm.GetTargetFromTriple(encode(triple), ctypes.byref(target), ctypes.byref(message)):
+            raise ScalepyError(take_message(message.value))
+        aggressive, position_independent, default_model = 3, 2, 0
+        names = map(encode, (triple, processor, features))
+        super().__init__(
+            llvm.CreateTargetMachine(target, *names, aggressive, position_independent, default_model)
+        )
+        self.triple = triple
+        self.vectorizes = vectorizes
+
+    @property
+    def layout_text(self) -> str:
+        return take_message(llvm.CopyStringRepOfTargetData(llvm.CreateTargetDataLayout(self.reference)))
+
+    def assembly(self, module: Module) -> bytes:
+        return self._emit(module, 0)
+
+    def object(self, module: Module) -> bytes:
+        return self._emit(module, 1)
+
+    def _emit(self, module: Module, file_type: int) -> bytes:
+        """The module is changed on the way, and takes this machine's layout."""
+        message, buffer = ctypes.c_void_p(), ctypes.c_void_p()
+        results = ctypes.byref(message), ctypes.byref(buffer)
+        if llvm.TargetMachineEmitToMemoryBuffer(self.reference, module.reference, file_type, *results):
+            raise ScalepyError(take_message(message.value))
+        if errors := take_errors():
+            raise ScalepyError("\n".join(errors))
+        return take_buffer(buffer.value)
+
+    @staticmethod
+    def configure(*options: str) -> None:
+        """Set LLVM's command-line options, for the whole process."""
+        words = [ctypes.create_string_buffer(encode(word)) for word in ("scalepy", *options)]
+        llvm.ParseCommandLineOptions(len(words), array(list(map(ctypes.addressof, words))), b"")

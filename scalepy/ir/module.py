@@ -1,0 +1,170 @@
+"""A module: reading, writing, linking, and running LLVM's own passes."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from scalepy.toolchain.errors import ScalepyError
+
+from .api import (
+    Handle,
+    chain,
+    context,
+    decode,
+    encode,
+    llvm,
+    references,
+    sized,
+    take_buffer,
+    take_errors,
+    take_message,
+)
+from .enums import Opcode
+from .types import Layout, Type
+from .values import Function, Instruction, Value, Variable
+
+if TYPE_CHECKING:
+    from .machine import Machine
+
+_BITCODE_MAGIC = b"BC\xc0\xde"
+
+
+class Module(Handle):
+    __slots__ = ()
+
+    @staticmethod
+    def parse(source: str | bytes, lazily: bool = False) -> Module:
+        """Read IR text or bitcode. Bitcode read lazily is fit only to be linked into another module."""
+        data = encode(source) if isinstance(source, str) else source
+        buffer = llvm.CreateMemoryBufferWithMemoryRangeCopy(data, len(data), b"")
+        module, message = ctypes.c_void_p(), ctypes.c_void_p()
+        if lazily and data.startswith(_BITCODE_MAGIC):
+            llvm.GetBitcodeModuleInContext2(context(), buffer, ctypes.byref(module))
+        else:
+            llvm.ParseIRInContext(context(), buffer, ctypes.byref(module), ctypes.byref(message))
+        if not module.value:
+            raise ScalepyError(f"cannot read LLVM IR: {take_message(message.value) or take_errors()}")
+        return Module(module.value)
+
+    def __str__(self) -> str:
+        return take_message(llvm.PrintModuleToString(self.reference))
+
+    def bitcode(self) -> bytes:
+        return take_buffer(llvm.WriteBitcodeToMemoryBuffer(self.reference))
+
+    def clone(self) -> Module:
+        return Module(llvm.CloneModule(self.reference))
+
+    def verify(self) -> None:
+        message, return_status = ctypes.c_void_p(), 2
+        broken = llvm.VerifyModule(self.reference, return_status, ctypes.byref(message))
+        text = take_message(message.value)
+        if broken:
+            raise ScalepyError(f"internal error: invalid LLVM IR: {text.strip()}")
+
+    @property
+    def triple(self) -> str:
+        return decode(llvm.GetTarget(self.reference))
+
+    @property
+    def layout_text(self) -> str:
+        return decode(llvm.GetDataLayoutStr(self.reference))
+
+    @property
+    def layout(self) -> Layout:
+        """Follows the module when it is given another layout."""
+        return Layout(llvm.GetModuleDataLayout(self.reference))
+
+    def set_target(self, triple: str, layout: str) -> None:
+        llvm.SetTarget(self.reference, encode(triple))
+        llvm.SetDataLayout(self.reference, encode(layout))
+
+    def add_flag(self, name: str, value: int) -> None:
+        """Add a module flag on which linked modules must agree, unless the module has it."""
+        if not llvm.GetModuleFlag(self.reference, *sized(name)):
+            metadata = llvm.ValueAsMetadata(Value.integer(32, value).reference)
+            llvm.AddModuleFlag(self.reference, 0, *sized(name), metadata)
+
+    @property
+    def functions(self) -> list[Function]:
+        return list(map(Function, chain(llvm.GetFirstFunction(self.reference), llvm.GetNextFunction)))
+
+    @property
+    def definitions(self) -> list[Function]:
+        return [function for function in self.functions if not function.is_declaration]
+
+    @property
+    def kernels(self) -> list[Function]:
+        return [function for function in self.definitions if function.is_kernel]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return list(map(Variable, chain(llvm.GetFirstGlobal(self.reference), llvm.GetNextGlobal)))
+
+    def instructions(self, *opcodes: Opcode) -> list[Instruction]:
+        return [found for function in self.functions for found in function.instructions(*opcodes)]
+
+    def function(self, name: str) -> Function | None:
+        found = llvm.GetNamedFunction(self.reference, encode(name))
+        return Function(found) if found else None
+
+    def variable(self, name: str) -> Variable | None:
+        found = llvm.GetNamedGlobal(self.reference, encode(name))
+        return Variable(found) if found else None
+
+    def calls(self, name: str) -> list[Instruction]:
+        """The direct calls to a function, if the module has it."""
+        function = self.function(name)
+        return function.calls if function else []
+
+    def add_function(self, name: str, type: Type) -> Function:
+        return Function(llvm.AddFunction(self.reference, encode(name), type.reference))
+
+    def declare(self, name: str, result: Type, parameters: Sequence[Type] = ()) -> Function:
+        return self.function(name) or self.add_function(name, Type.function(result, parameters))
+
+    def intrinsic(self, name: str, overloads: Sequence[Type] = ()) -> Function:
+        """Declare an intrinsic by its name without type suffixes."""
+        number = llvm.LookupIntrinsicID(*sized(name))
+        if not number:
+            raise ScalepyError(f"internal error: LLVM has no intrinsic {name}")
+        return Function(llvm.GetIntrinsicDeclaration(self.reference, number, *references(overloads)))
+
+    def add_variable(self, name: str, type: Type, address_space: int = 0) -> Variable:
+        return Variable(
+            llvm.AddGlobalInAddressSpace(self.reference, type.reference, encode(name), address_space)
+        )
+
+    def replace_variable(self, old: Variable, type: Type, address_space: int) -> Variable:
+        """Put a variable of another type or address space in the place of `old`. It has no initializer."""
+        name, old.name = old.name, ""
+        new = self.add_variable(name, type, address_space)
+        new.linkage = old.linkage
+        new.alignment = old.alignment or self.layout.alignment(old.value_type)
+        new.is_read_only = old.is_read_only
+        new.is_externally_initialized = old.is_externally_initialized
+        old.replace_uses(new.in_address_space(old.type.address_space))
+        old.erase()
+        return new
+
+    def link(self, other: Module) -> None:
+        """Take in another module, which is used up. Of its linkonce definitions, only the needed ones."""
+        other.set_target(self.triple, self.layout_text)
+        failed = llvm.LinkModules2(self.reference, other.reference)
+        errors = take_errors()
+        if failed:
+            raise ScalepyError("\n".join(errors))
+
+    def strip_debug_info(self) -> None:
+        llvm.StripModuleDebugInfo(self.reference)
+
+    def run(self, pipeline: str, machine: Machine | None = None) -> None:
+        """Run LLVM's passes, spelled as for `opt -passes=`."""
+        options = llvm.CreatePassBuilderOptions()
+        llvm.PassBuilderOptionsSetSLPVectorization(options, bool(machine and machine.vectorizes))
+        error = llvm.RunPasses(self.reference, encode(pipeline), machine and machine.reference, options)
+        llvm.DisposePassBuilderOptions(options)
+        if error:
+            raise ScalepyError(f"internal error: {decode(ctypes.string_at(llvm.GetErrorMessage(error)))}")

@@ -1,0 +1,548 @@
+"""Constants, instructions, blocks, functions and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from scalepy.diagnostics import Location
+
+from .api import (
+    Handle,
+    array,
+    chain,
+    context,
+    decode,
+    encode,
+    llvm,
+    read_bytes,
+    read_text,
+    references,
+    sized,
+    take_message,
+)
+from .enums import CallingConvention, Linkage, Opcode, ValueKind
+from .types import Type
+
+# Where an attribute sits. Parameter n is at n + 1.
+RETURN = 0
+FUNCTION = 0xFFFFFFFF
+
+
+def wrap(reference: int) -> Value:
+    """The value, as the most exact class that we have for it."""
+    return _CLASSES.get(llvm.GetValueKind(reference), Value)(reference)
+
+
+def _attribute_kind(name: str) -> int:
+    """Zero for a name that LLVM does not know, which makes it a string attribute."""
+    return int(llvm.GetEnumAttributeKindForName(*sized(name)))
+
+
+def _attribute(name: str, value: str | int | Type | None) -> int:
+    if isinstance(value, Type):
+        return int(llvm.CreateTypeAttribute(context(), _attribute_kind(name), value.reference))
+    if kind := _attribute_kind(name):
+        return int(llvm.CreateEnumAttribute(context(), kind, value or 0))
+    return int(llvm.CreateStringAttribute(context(), *sized(name), *sized(str(value or ""))))
+
+
+class Value(Handle):
+    __slots__ = ()
+
+    @staticmethod
+    def integer(width: int, value: int) -> Value:
+        return Value(llvm.ConstInt(Type.integer(width).reference, value % (1 << min(width, 64)), value < 0))
+
+    @staticmethod
+    def null(type: Type) -> Value:
+        return Value(llvm.ConstNull(type.reference))
+
+    @staticmethod
+    def poison(type: Type) -> Value:
+        return Value(llvm.GetPoison(type.reference))
+
+    @staticmethod
+    def undefined(type: Type) -> Value:
+        return Value(llvm.GetUndef(type.reference))
+
+    @staticmethod
+    def string(data: bytes) -> Value:
+        return Value(llvm.ConstStringInContext2(context(), data, len(data), True))
+
+    @staticmethod
+    def struct(fields: Sequence[Value], packed: bool = False) -> Value:
+        return Value(llvm.ConstStructInContext(context(), *references(fields), packed))
+
+    @staticmethod
+    def array(element: Type, elements: Sequence[Value]) -> Value:
+        return Value(llvm.ConstArray2(element.reference, *references(elements)))
+
+    @staticmethod
+    def inline_asm(type: Type, text: str, constraints: str, side_effects: bool) -> Value:
+        return Value(
+            llvm.GetInlineAsm(type.reference, *sized(text), *sized(constraints), side_effects, 0, 0, 0)
+        )
+
+    def __str__(self) -> str:
+        return take_message(llvm.PrintValueToString(self.reference)).strip()
+
+    @property
+    def kind(self) -> ValueKind:
+        return ValueKind(llvm.GetValueKind(self.reference))
+
+    @property
+    def type(self) -> Type:
+        return Type(llvm.TypeOf(self.reference))
+
+    @property
+    def name(self) -> str:
+        return read_text(llvm.GetValueName2, self.reference)
+
+    @name.setter
+    def name(self, name: str) -> None:
+        llvm.SetValueName2(self.reference, *sized(name))
+
+    @property
+    def is_constant(self) -> bool:
+        return bool(llvm.IsAConstant(self.reference))
+
+    @property
+    def constant_integer(self) -> int | None:
+        """The signed value of an integer constant of up to 64 bits."""
+        if self.kind is ValueKind.INTEGER and 0 < self.type.width <= 64:
+            return int(llvm.ConstIntGetSExtValue(self.reference))
+        return None
+
+    @property
+    def constant_text(self) -> str | None:
+        """The C string that this points to, if it is a constant."""
+        variable = self.without_casts()
+        data = variable.initializer if isinstance(variable, Variable) else None
+        if data is None or data.kind is not ValueKind.DATA_ARRAY or data.type.element.width != 8:
+            return None
+        return decode(read_bytes(llvm.GetAsString, data.reference).partition(b"\0")[0])
+
+    def element(self, index: int) -> Value:
+        """Of a constant aggregate."""
+        return wrap(llvm.GetAggregateElement(self.reference, index))
+
+    @property
+    def operands(self) -> list[Value]:
+        return [self.operand(index) for index in range(llvm.GetNumOperands(self.reference))]
+
+    def operand(self, index: int) -> Value:
+        return wrap(llvm.GetOperand(self.reference, index))
+
+    @property
+    def users(self) -> list[Value]:
+        uses = chain(llvm.GetFirstUse(self.reference), llvm.GetNextUse)
+        return list(map(wrap, dict.fromkeys(map(llvm.GetUser, uses))))
+
+    def using_instructions(self) -> list[Instruction]:
+        """The instructions that use this, directly or inside a constant expression."""
+        found: list[Instruction] = []
+        for user in self.users:
+            if isinstance(user, Instruction):
+                found.append(user)
+            elif not isinstance(user, GlobalValue):
+                found += user.using_instructions()
+        return list(dict.fromkeys(found))
+
+    def replace_uses(self, replacement: Value) -> None:
+        llvm.ReplaceAllUsesWith(self.reference, replacement.reference)
+
+    @property
+    def expression_opcode(self) -> Opcode | None:
+        """Of an instruction or a constant expression."""
+        if self.kind is ValueKind.CONSTANT_EXPRESSION:
+            return Opcode(llvm.GetConstOpcode(self.reference))
+        return self.opcode if isinstance(self, Instruction) else None
+
+    def without_casts(self) -> Value:
+        is_cast = self.expression_opcode is Opcode.ADDRESS_SPACE_CAST
+        return self.operand(0).without_casts() if is_cast else self
+
+    def in_address_space(self, address_space: int) -> Value:
+        """Cast a constant pointer."""
+        if self.type.address_space == address_space:
+            return self
+        return Value(llvm.ConstAddrSpaceCast(self.reference, Type.pointer(address_space).reference))
+
+    @property
+    def alignment(self) -> int:
+        """Of a global, alloca, load or store."""
+        return int(llvm.GetAlignment(self.reference))
+
+    @alignment.setter
+    def alignment(self, alignment: int) -> None:
+        llvm.SetAlignment(self.reference, alignment)
+
+
+class InlineAsm(Value):
+    __slots__ = ()
+
+    @property
+    def text(self) -> str:
+        return read_text(llvm.GetInlineAsmAsmString, self.reference)
+
+    @property
+    def constraints(self) -> str:
+        return read_text(llvm.GetInlineAsmConstraintString, self.reference)
+
+    @property
+    def has_side_effects(self) -> bool:
+        return bool(llvm.GetInlineAsmHasSideEffects(self.reference))
+
+
+class Instruction(Value):
+    __slots__ = ()
+
+    @property
+    def opcode(self) -> Opcode:
+        return Opcode(llvm.GetInstructionOpcode(self.reference))
+
+    @property
+    def block(self) -> Block:
+        return Block(llvm.GetInstructionParent(self.reference))
+
+    @property
+    def function(self) -> Function:
+        return self.block.function
+
+    @property
+    def following(self) -> Instruction:
+        """Every instruction but a terminator has one."""
+        return Instruction(llvm.GetNextInstruction(self.reference))
+
+    def set_operand(self, index: int, value: Value) -> None:
+        llvm.SetOperand(self.reference, index, value.reference)
+
+    def replace_operand(self, old: Value, new: Value) -> None:
+        for index, operand in enumerate(self.operands):
+            if operand == old:
+                self.set_operand(index, new)
+
+    def erase(self) -> None:
+        llvm.InstructionEraseFromParent(self.reference)
+
+    def replace(self, replacement: Value) -> None:
+        """Give this instruction's uses to another value, and erase it."""
+        if llvm.GetFirstUse(self.reference):
+            self.replace_uses(replacement)
+        self.erase()
+
+    @property
+    def locations(self) -> list[Location]:
+        """The source of this instruction, then each call that it was inlined through."""
+        found = []
+        for frame in chain(llvm.InstructionGetDebugLoc(self.reference), llvm.DILocationGetInlinedAt):
+            file = llvm.DIScopeGetFile(llvm.DILocationGetScope(frame))
+            name = read_text(llvm.DIFileGetFilename, file) if file else ""
+            found.append(Location(name, llvm.DILocationGetLine(frame), llvm.DILocationGetColumn(frame)))
+        return found
+
+    def metadata(self, kind: str) -> Value | None:
+        node = llvm.GetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)))
+        return Value(node) if node else None
+
+    def set_metadata(self, kind: str, constants: Sequence[Value] = ()) -> None:
+        operands = array([llvm.ValueAsMetadata(constant.reference) for constant in constants])
+        node = llvm.MetadataAsValue(context(), llvm.MDNodeInContext2(context(), operands, len(constants)))
+        llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), node)
+
+    @property
+    def callee(self) -> Value:
+        return wrap(llvm.GetCalledValue(self.reference))
+
+    @property
+    def callee_type(self) -> Type:
+        return Type(llvm.GetCalledFunctionType(self.reference))
+
+    @property
+    def arguments(self) -> list[Value]:
+        return [self.operand(index) for index in range(llvm.GetNumArgOperands(self.reference))]
+
+    def add_attribute(self, name: str, value: str | int | Type | None = None, at: int = FUNCTION) -> None:
+        llvm.AddCallSiteAttribute(self.reference, at, _attribute(name, value))
+
+    def remove_attribute(self, name: str, at: int = FUNCTION) -> None:
+        if kind := _attribute_kind(name):
+            llvm.RemoveCallSiteEnumAttribute(self.reference, at, kind)
+        else:
+            llvm.RemoveCallSiteStringAttribute(self.reference, at, *sized(name))
+
+    @property
+    def allocated_type(self) -> Type:
+        return Type(llvm.GetAllocatedType(self.reference))
+
+    @property
+    def indexed_type(self) -> Type:
+        """Of a getelementptr."""
+        return Type(llvm.GetGEPSourceElementType(self.reference))
+
+    @property
+    def is_volatile(self) -> bool:
+        return bool(llvm.GetVolatile(self.reference))
+
+    @property
+    def is_atomic(self) -> bool:
+        return bool(llvm.IsAtomic(self.reference))
+
+    def has_scope(self, name: str) -> bool:
+        scope = llvm.GetSyncScopeID(context(), *sized(name))
+        return bool(llvm.GetAtomicSyncScopeID(self.reference) == scope)
+
+    def set_scope(self, name: str) -> None:
+        llvm.SetAtomicSyncScopeID(self.reference, llvm.GetSyncScopeID(context(), *sized(name)))
+
+    @property
+    def incoming(self) -> list[tuple[Value, Block]]:
+        """Of a phi."""
+        count = llvm.CountIncoming(self.reference)
+        blocks = (Block(llvm.GetIncomingBlock(self.reference, index)) for index in range(count))
+        return list(zip(self.operands, blocks, strict=True))
+
+    def add_incoming(self, value: Value, block: Block) -> None:
+        llvm.AddIncoming(self.reference, array([value.reference]), array([block.reference]), 1)
+
+
+class Block(Handle):
+    __slots__ = ()
+
+    @property
+    def function(self) -> Function:
+        return Function(llvm.GetBasicBlockParent(self.reference))
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        first = llvm.GetFirstInstruction(self.reference)
+        return list(map(Instruction, chain(first, llvm.GetNextInstruction)))
+
+    @property
+    def first(self) -> Instruction:
+        return Instruction(llvm.GetFirstInstruction(self.reference))
+
+    @property
+    def terminator(self) -> Instruction:
+        return Instruction(llvm.GetBasicBlockTerminator(self.reference))
+
+    @property
+    def successors(self) -> list[Block]:
+        last = self.terminator.reference
+        return [Block(llvm.GetSuccessor(last, index)) for index in range(llvm.GetNumSuccessors(last))]
+
+    def redirect(self, old: Block, new: Block) -> None:
+        """Make every branch from here to `old` go to `new`. Phis are the caller's to mend."""
+        for index, successor in enumerate(self.successors):
+            if successor == old:
+                llvm.SetSuccessor(self.terminator.reference, index, new.reference)
+
+    def move_before(self, other: Block) -> None:
+        llvm.MoveBasicBlockBefore(self.reference, other.reference)
+
+    def split(self, first_kept_after: Instruction) -> Block:
+        """Move the instructions before the given one to a new block, which is returned unterminated.
+
+        The new block takes over this one's predecessors, so the phis of the successors stay right.
+        """
+        head = self.function.append_block()
+        head.move_before(self)
+        for user in Value(llvm.BasicBlockAsValue(self.reference)).using_instructions():
+            user.block.redirect(self, head)
+        builder = llvm.CreateBuilderInContext(context())
+        llvm.PositionBuilderAtEnd(builder, head.reference)
+        while (instruction := self.first) != first_kept_after:
+            llvm.InstructionRemoveFromParent(instruction.reference)
+            llvm.InsertIntoBuilder(builder, instruction.reference)
+        llvm.DisposeBuilder(builder)
+        return head
+
+
+class GlobalValue(Value):
+    __slots__ = ()
+
+    @property
+    def value_type(self) -> Type:
+        return Type(llvm.GlobalGetValueType(self.reference))
+
+    @property
+    def is_declaration(self) -> bool:
+        return bool(llvm.IsDeclaration(self.reference))
+
+    @property
+    def linkage(self) -> Linkage:
+        return Linkage(llvm.GetLinkage(self.reference))
+
+    @linkage.setter
+    def linkage(self, linkage: Linkage) -> None:
+        """Also takes the value out of its comdat, which GPU code has no use for."""
+        llvm.SetLinkage(self.reference, linkage)
+        llvm.SetComdat(self.reference, None)
+
+    @property
+    def is_local(self) -> bool:
+        return self.linkage in (Linkage.INTERNAL, Linkage.PRIVATE)
+
+    @property
+    def section(self) -> str:
+        return decode(llvm.GetSection(self.reference) or b"")
+
+    @section.setter
+    def section(self, name: str) -> None:
+        llvm.SetSection(self.reference, encode(name))
+
+    def protect(self) -> None:
+        """Give it protected visibility: exported, and never replaced by another's definition."""
+        llvm.SetVisibility(self.reference, 2)
+
+
+class Variable(GlobalValue):
+    __slots__ = ()
+
+    @property
+    def initializer(self) -> Value | None:
+        found = llvm.GetInitializer(self.reference)
+        return wrap(found) if found else None
+
+    @initializer.setter
+    def initializer(self, value: Value | None) -> None:
+        llvm.SetInitializer(self.reference, value.reference if value else None)
+
+    @property
+    def is_read_only(self) -> bool:
+        return bool(llvm.IsGlobalConstant(self.reference))
+
+    @is_read_only.setter
+    def is_read_only(self, read_only: bool) -> None:
+        llvm.SetGlobalConstant(self.reference, read_only)
+
+    @property
+    def is_externally_initialized(self) -> bool:
+        return bool(llvm.IsExternallyInitialized(self.reference))
+
+    @is_externally_initialized.setter
+    def is_externally_initialized(self, external: bool) -> None:
+        llvm.SetExternallyInitialized(self.reference, external)
+
+    def erase(self) -> None:
+        llvm.DeleteGlobal(self.reference)
+
+
+class Function(GlobalValue):
+    __slots__ = ()
+
+    @property
+    def calling_convention(self) -> CallingConvention:
+        return CallingConvention(llvm.GetFunctionCallConv(self.reference))
+
+    @calling_convention.setter
+    def calling_convention(self, convention: CallingConvention) -> None:
+        llvm.SetFunctionCallConv(self.reference, convention)
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.calling_convention in (CallingConvention.PTX_KERNEL, CallingConvention.AMDGPU_KERNEL)
+
+    @property
+    def is_intrinsic(self) -> bool:
+        return bool(llvm.GetIntrinsicID(self.reference))
+
+    @property
+    def parameters(self) -> list[Value]:
+        count = llvm.CountParams(self.reference)
+        return [Value(llvm.GetParam(self.reference, index)) for index in range(count)]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return list(map(Block, chain(llvm.GetFirstBasicBlock(self.reference), llvm.GetNextBasicBlock)))
+
+    @property
+    def entry(self) -> Block:
+        return Block(llvm.GetFirstBasicBlock(self.reference))
+
+    def append_block(self) -> Block:
+        return Block(llvm.AppendBasicBlockInContext(context(), self.reference, b""))
+
+    def instructions(self, *opcodes: Opcode) -> list[Instruction]:
+        """Those with any of the opcodes, or all."""
+        return list(map(Instruction, self._walk(frozenset(opcodes or Opcode))))
+
+    def _walk(self, wanted: frozenset[int]) -> Iterator[int]:
+        opcode, following = llvm.GetInstructionOpcode, llvm.GetNextInstruction
+        for block in chain(llvm.GetFirstBasicBlock(self.reference), llvm.GetNextBasicBlock):
+            instruction = llvm.GetFirstInstruction(block)
+            while instruction:
+                if opcode(instruction) in wanted:
+                    yield instruction
+                instruction = following(instruction)
+
+    @property
+    def calls(self) -> list[Instruction]:
+        """The direct calls to this function."""
+        users = (user for user in self.users if isinstance(user, Instruction))
+        return [user for user in users if user.opcode is Opcode.CALL and user.callee == self]
+
+    def has_attribute(self, name: str, at: int = FUNCTION) -> bool:
+        return self._find_attribute(name, at) is not None
+
+    def text_attribute(self, name: str) -> str | None:
+        found = self._find_attribute(name, FUNCTION)
+        return read_text(llvm.GetStringAttributeValue, found) if found else None
+
+    def integer_attribute(self, name: str, at: int) -> int | None:
+        found = self._find_attribute(name, at)
+        return int(llvm.GetEnumAttributeValue(found)) if found else None
+
+    def type_attribute(self, name: str, at: int) -> Type | None:
+        found = self._find_attribute(name, at)
+        return Type(llvm.GetTypeAttributeValue(found)) if found else None
+
+    def _find_attribute(self, name: str, at: int) -> int | None:
+        found: int | None
+        if kind := _attribute_kind(name):
+            found = llvm.GetEnumAttributeAtIndex(self.reference, at, kind)
+        else:
+            found = llvm.GetStringAttributeAtIndex(self.reference, at, *sized(name))
+        return found
+
+    def add_attribute(self, name: str, value: str | int | Type | None = None, at: int = FUNCTION) -> None:
+        llvm.AddAttributeAtIndex(self.reference, at, _attribute(name, value))
+
+    def remove_attribute(self, name: str, at: int = FUNCTION) -> None:
+        if kind := _attribute_kind(name):
+            llvm.RemoveEnumAttributeAtIndex(self.reference, at, kind)
+        else:
+            llvm.RemoveStringAttributeAtIndex(self.reference, at, *sized(name))
+
+    def copy_attributes(self, source: Function, at: int = FUNCTION) -> None:
+        found = array([None] * llvm.GetAttributeCountAtIndex(source.reference, at))
+        llvm.GetAttributesAtIndex(source.reference, at, found)
+        for attribute in found:
+            llvm.AddAttributeAtIndex(self.reference, at, attribute)
+
+    def force_inline(self) -> None:
+        """Have the next `always-inline` pass inline every direct call."""
+        for holder in (self, *self.calls):
+            holder.remove_attribute("noinline")
+            holder.remove_attribute("optnone")
+        self.add_attribute("alwaysinline")
+
+    def take_body(self, source: Function) -> None:
+        """Move another function's blocks and line information here. Its parameters stay in use."""
+        for block in source.blocks:
+            llvm.RemoveBasicBlockFromParent(block.reference)
+            llvm.AppendExistingBasicBlock(self.reference, block.reference)
+        llvm.SetSubprogram(self.reference, llvm.GetSubprogram(source.reference))
+        llvm.SetSubprogram(source.reference, None)
+
+    def erase(self) -> None:
+        llvm.DeleteFunction(self.reference)
+
+
+_CLASSES: dict[int, type[Value]] = {
+    ValueKind.FUNCTION: Function,
+    ValueKind.VARIABLE: Variable,
+    ValueKind.ALIAS: GlobalValue,
+    ValueKind.INLINE_ASM: InlineAsm,
+    ValueKind.INSTRUCTION: Instruction,
+}

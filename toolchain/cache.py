@@ -1,0 +1,123 @@
+"""Files that are built once: keyed by content, locked, and written atomically."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from .folders import cache_folder
+
+DEFAULT_LIMIT_MEGABYTES = 2048
+
+
+def digest(*parts: str | bytes) -> str:
+    hashed = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        data = os.fsencode(part)
+        hashed.update(len(data).to_bytes(8, "little") + data)
+    return hashed.hexdigest()
+
+
+def stamp(files: Iterable[Path | str]) -> str:
+    """Changes when any of the files does, without reading them. For large or many files."""
+    parts = []
+    for file in files:
+        try:
+            status = os.stat(file)  # noqa: PTH116
+            parts.append(f"{file} {status.st_size} {status.st_mtime_ns}")
+        except OSError:
+            parts.append(f"{file} missing")
+    return digest(*parts)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with path.with_name(f".{path.name}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def create_once(path: Path, build: Callable[[Path], object]) -> Path:
+    """Return a file or folder. If it is missing, one process has `build` write it under another name."""
+    if not path.exists():
+        with _locked(path):
+            if not path.exists():
+                _build_atomically(path, build)
+    return path
+
+
+def _build_atomically(path: Path, build: Callable[[Path], object]) -> None:
+    partial = path.with_name(f".partial.{path.name}")
+    remove(partial)
+    try:
+        build(partial)
+        partial.rename(path)
+    finally:
+        remove(partial)
+
+
+def cached(name: str, key: Iterable[str | bytes], build: Callable[[Path], object]) -> Path:
+    """The cache's file for `key`, which must cover all that `build` depends on."""
+    path = cache_folder() / f"{digest(*key)}-{name}"
+    if not _is_whole(path):
+        with _locked(path):
+            if not _is_whole(path):
+                _build_atomically(path, build)
+                _seal(path).write_text(stamp([path]))
+        _trim(path.parent)
+    return path
+
+
+def _seal(path: Path) -> Path:
+    return path.with_name(f".{path.name}.seal")
+
+
+def _is_whole(path: Path) -> bool:
+    """An entry that was cut short or written over no longer matches its seal."""
+    try:
+        whole = _seal(path).read_bytes() == stamp([path]).encode()
+        os.utime(_seal(path))  # The time of the last use.
+    except OSError:
+        return False
+    return whole
+
+
+def _trim(folder: Path) -> None:
+    """Drop the entries used longest ago until the cache fits its limit."""
+    setting = os.environ.get("SCALEPY_CACHE_MEGABYTES", "")
+    room = (int(setting) if setting.isdigit() else DEFAULT_LIMIT_MEGABYTES) << 20
+    entries = []
+    for path in folder.glob("[!.]*"):
+        with contextlib.suppress(OSError):
+            entries.append((_seal(path).stat().st_mtime, path.stat().st_size, path))
+    entries.sort(reverse=True)
+    for used, size, path in entries:
+        room -= size
+        # A compile that is running may be about to open what it looked up a moment ago.
+        if room < 0 and used < entries[0][0] - 600:
+            _drop(path)
+
+
+def _drop(path: Path) -> None:
+    for file in (_seal(path), path, path.with_name(f".{path.name}.lock")):
+        remove(file)
+
+
+def clear() -> int:
+    """Drop every entry, and return the bytes freed. Other files in the folder stay."""
+    entries = [path for path in cache_folder().glob("[!.]*") if _seal(path).exists()]
+    freed = sum(path.stat().st_size for path in entries)
+    for path in entries:
+        _drop(path)
+    return freed

@@ -1,0 +1,112 @@
+"""Finds each tool: where a setting says, else where it is installed, else by fetching it."""
+
+import functools
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import packages
+from .cache import stamp
+from .errors import ScalepyError
+
+LLVM_VERSION = 22
+
+
+@dataclass(frozen=True)
+class Llvm:
+    clang: Path
+    lld: Path
+    library: Path
+
+    @functools.cached_property
+    def identity(self) -> str:
+        """Part of the key of whatever these tools build."""
+        return stamp([self.clang, self.library])
+
+
+def _llvm_in(prefix: Path) -> Llvm | None:
+    clang, lld = prefix / f"bin/clang-{LLVM_VERSION}", prefix / "bin/ld.lld"
+    libraries = (prefix / folder / f"libLLVM.so.{LLVM_VERSION}.1" for folder in ("lib", "lib64"))
+    library = next(filter(Path.exists, libraries), None)
+    return Llvm(clang, lld, library) if library and clang.exists() and lld.exists() else None
+
+
+@functools.cache
+def llvm() -> Llvm:
+    """clang, lld and libLLVM of one release."""
+    if setting := os.environ.get("SCALEPY_LLVM"):
+        prefix = Path(setting).absolute()
+    else:
+        installed = [packages.location("llvm"), Path(f"/usr/lib/llvm-{LLVM_VERSION}")]
+        if on_path := shutil.which(f"clang-{LLVM_VERSION}"):
+            installed.append(Path(on_path).resolve().parent.parent)
+        prefix = next(filter(_llvm_in, installed), None) or packages.require("llvm")
+    if found := _llvm_in(prefix):
+        return found
+    raise ScalepyError(
+        f"{prefix} lacks one of bin/clang-{LLVM_VERSION}, bin/ld.lld and lib/libLLVM.so.{LLVM_VERSION}.1"
+    )
+
+
+def _folder(setting: str, component: str, inside: str, witness: str) -> Path:
+    chosen = os.environ.get(setting)
+    folder = Path(chosen).absolute() if chosen else packages.require(component) / inside
+    if not (folder / witness).exists():
+        raise ScalepyError(f"{folder} has no {witness}; check {setting}")
+    return folder
+
+
+def rocm_device_libraries() -> Path:
+    """The folder of ocml.bc and ockl.bc."""
+    return _folder("SCALEPY_DEVICE_LIBS", "rocm-device-libs", "lib/amdgcn/bitcode", "ocml.bc")
+
+
+def cccl_headers() -> Path:
+    """The folder of Thrust, CUB and libcu++."""
+    return _folder("SCALEPY_CCCL", "cccl", "include", "thrust")
+
+
+def fetched_hip() -> Path:
+    """The folder of the HIP runtime that the emulator stands under, with the libstdc++ that it needs."""
+    return packages.require("hip") / "lib"
+
+
+def _nvidia_roots() -> Iterator[Path]:
+    if setting := os.environ.get("SCALEPY_CUDA"):
+        yield Path(setting).absolute()
+        return
+    # The wheels of the `nvidia` extra, then toolkits.
+    yield from (Path(entry, "nvidia/cu13") for entry in sys.path if entry)
+    for variable in ("CUDA_HOME", "CUDA_PATH"):
+        if root := os.environ.get(variable):
+            yield Path(root)
+    yield from (Path(entry).parent for entry in os.get_exec_path())
+    yield from (Path("/usr/local/cuda"), Path("/opt/cuda"))
+
+
+@dataclass(frozen=True)
+class Nvidia:
+    ptxas: Path
+    libdevice: Path
+
+
+@functools.cache
+def find_nvidia() -> Nvidia | None:
+    """NVIDIA's assembler and math library, which only NVIDIA targets need."""
+    for root in _nvidia_roots():
+        found = Nvidia(root / "bin/ptxas", root / "nvvm/libdevice/libdevice.10.bc")
+        if os.access(found.ptxas, os.X_OK) and found.libdevice.exists():
+            return found
+    return None
+
+
+def nvidia() -> Nvidia:
+    if found := find_nvidia():
+        return found
+    raise ScalepyError(
+        "NVIDIA targets need NVIDIA's ptxas and libdevice. Install scalepy with its [nvidia] extra, "
+        "name a CUDA 13 toolkit in SCALEPY_CUDA, or choose AMD targets with --targets"
+    )
