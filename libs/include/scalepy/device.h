@@ -1,5 +1,37 @@
 // Everything that nvcc makes available in a .cu file without an #include.
+//
+// These headers do not know the vendor. They end in plain C++, NVVM builtins, inline PTX and libdevice's
+// __nv_* functions, all of which the compiler lowers for AMD.
 #pragma once
+
+// The device overloads of the C library come before its headers: that puts them in reach of the `using`
+// declarations there, and stops clang from making the constexpr functions of <cmath> host-device.
+#include "c_library.h"
+#include "device_math.h"
+// nvcc includes all of these, and programs rely on it.
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <new>
+#include <utility>
+// Multiplication and division of _Complex values. It needs the __nv_* declarations above.
+#include <__clang_cuda_complex_builtins.h>
+
 #include "../vector_functions.h"
-extern const __device__ uint3 threadIdx, blockIdx;
-extern const __device__ dim3 blockDim, gridDim;
+#include "atomics.h"
+#include "execution.h"
+#include "float_intrinsics.h"
+#include "host_math.h"
+#include "integer_intrinsics.h"
+#include "memory_access.h"
+#include "min_max.h"
+#include "simd_intrinsics.h"
+#include "warp.h"
