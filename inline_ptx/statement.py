@@ -1,0 +1,227 @@
+"""Checks the `asm` statements of a function, and lowers each to a function of its own.
+
+Most statements are closed: they mean the same wherever they stand. The others declare or use names that
+outlive them, or leave a brace open, and must be checked in order through one `Sequence`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from . import limits
+from .builder import Builder, Unit, Value
+from .checker import Checked, Checker, Dialect, Step
+from .emitter import Emitter
+from .faults import Fault, has_errors
+from .instructions.carry import reads_carry, writes_carry
+from .parser import Parser
+from .symbols import BranchTargets, Label, Register, Scope, Symbol, Variable
+from .syntax import Close, Declaration, Item, LabelDefinition, Name, Open, TargetList
+from .template import Operands, Statement
+
+# Holds 0, or the number of the label that control is on its way to.
+JUMP = Symbol("jump")
+EXIT = Label("exit")
+# An `alloca` would be freed when its function is inlined, so the caller must replace this call by one.
+ALLOCATE_ROUTINE = "allocate"
+
+Outside = Callable[[str], Symbol | None]
+
+
+@dataclass(eq=False)
+class CheckedStatement:
+    statement: Statement
+    operands: Operands
+    faults: list[Fault]
+    steps: list[Step] = field(default_factory=list)
+    used: list[Symbol] = field(default_factory=list)
+    depends_on_context: bool = False  # it names what it does not declare, or its braces do not balance
+    unbraced: list[Item] = field(default_factory=list)  # its declarations and labels that outlive it
+
+    @property
+    def text(self) -> str:
+        """The PTX that the offsets of its faults refer to."""
+        return self.operands.text
+
+    @property
+    def instructions(self) -> list[Checked]:
+        return [step for step in self.steps if isinstance(step, Checked)]
+
+    @property
+    def labels(self) -> list[Label]:
+        return [step for step in self.steps if isinstance(step, Label)]
+
+    @property
+    def destinations(self) -> list[Label]:
+        """The labels outside it that it may jump to, `EXIT` among them."""
+        found: list[Label] = []
+        for step in self.instructions:
+            last = step.operands[-1] if step.operands else None
+            symbol = last.symbol if isinstance(last, Name) else None
+            if step.match.opcode in ("exit", "ret"):
+                found.append(EXIT)
+            elif isinstance(symbol, Label | BranchTargets):
+                found += [symbol] if isinstance(symbol, Label) else symbol.labels
+        own = set(self.labels) if found else ()
+        return [label for label in dict.fromkeys(found) if label not in own]
+
+    @property
+    def private_state(self) -> list[Symbol]:
+        """The registers and .local variables that it names, but for its operands."""
+        operands = self.operands.registers.values()
+        return [
+            symbol
+            for symbol in dict.fromkeys(self.used)
+            if (isinstance(symbol, Register) and symbol not in operands)
+            or (
+                isinstance(symbol, Variable) and symbol.pointer is None and symbol.space in ("local", "param")
+            )
+        ]
+
+    @property
+    def uses_carry(self) -> bool:
+        return any(reads_carry(step) or writes_carry(step) for step in self.instructions)
+
+    @property
+    def inherits_carry(self) -> bool:
+        """Whether it may read a carry flag that it has not set."""
+        for step in self.steps:
+            if isinstance(step, Label) or reads_carry(step):
+                return any(map(reads_carry, self.instructions))
+            if writes_carry(step) and not step.guard:
+                return self.labels != [] and any(map(reads_carry, self.instructions))
+        return False
+
+
+class Sequence:
+    """The statements of one function, in the order of its text."""
+
+    def __init__(self, dialect: Dialect, outside: Outside | None = None) -> None:
+        self._outside = outside
+        self._operands: Mapping[str, Register] = {}
+        self._checker = Checker(dialect, Scope(outside=self._find_outside))
+        self._unclosed: list[tuple[CheckedStatement, Item]] = []
+
+    def _find_outside(self, name: str) -> Symbol | None:
+        return self._operands.get(name) or (self._outside(name) if self._outside else None)
+
+    def add(self, statement: Statement) -> CheckedStatement:
+        """The result is complete only after `finish`."""
+        operands = Operands(statement)
+        checked = CheckedStatement(statement, operands, operands.faults)
+        if len(operands.text) > limits.STATEMENT_CHARACTERS:
+            message = f"the statement is longer than the limit of {limits.STATEMENT_CHARACTERS} characters"
+            checked.faults.append(Fault(message, 0))
+        if checked.faults:
+            return checked
+        parser = Parser(operands.text, operands.late)
+        items = parser.body()
+        checked.faults += parser.faults
+        self._follow_braces(checked, items)
+        checker = self._checker
+        self._operands, checker.faults, checker.used = operands.registers, checked.faults, checked.used
+        checked.steps = checker.check(items)
+        return checked
+
+    def _follow_braces(self, checked: CheckedStatement, items: list[Item]) -> None:
+        for item in items:
+            if isinstance(item, Open):
+                self._unclosed.append((checked, item))
+            elif isinstance(item, Close):
+                del self._unclosed[-1:]
+            elif isinstance(item, Declaration | LabelDefinition | TargetList) and not self._unclosed:
+                checked.unbraced.append(item)
+
+    def finish(self) -> bool:
+        """Returns whether statements before or after these could have mended a fault."""
+        self._checker.finish()
+        for checked, brace in self._unclosed[:1]:
+            checked.faults.append(Fault("this '{' is never closed", brace.at))
+        return self._checker.has_free_names or bool(self._unclosed)
+
+
+def check_statement(
+    statement: Statement, dialect: Dialect, outside: Outside | None = None
+) -> CheckedStatement:
+    """Checks a statement as if it were the only one in its function."""
+    sequence = Sequence(dialect, outside)
+    checked = sequence.add(statement)
+    checked.depends_on_context = sequence.finish()
+    return checked
+
+
+@dataclass
+class Linkage:
+    """What a statement shares with the others of its function."""
+
+    # Registers, .local variables, `CARRY` and `JUMP`. Each arrives as a pointer, after the arguments.
+    state: list[Symbol] = field(default_factory=list)
+    jumps: Mapping[Label, int] = field(default_factory=dict)  # the labels that are reached through `JUMP`
+
+
+class _StatementEmitter(Emitter):
+    def leave(self, step: Checked) -> None:
+        self.ir.terminate(f"br label %{self.block(EXIT)}")
+
+    def allocate(self, size: Value, alignment: int) -> Value:
+        return self.ir.routine(ALLOCATE_ROUTINE, "ptr", size, alignment)
+
+    def run_with_jumps(self, checked: CheckedStatement, jumps: Mapping[Label, int]) -> None:
+        ir, slot = self.ir, self.storage[JUMP]
+        entries = [
+            f"i32 {jumps[label]}, label %{self.block(label)}" for label in checked.labels if label in jumps
+        ]
+        start, end, wanted = ir.new_block(), ir.new_block(), ir.load("i32", slot)
+        ir.store(ir.constant("i32", 0), slot)
+        ir.terminate(f"switch {wanted}, label %{start} [{' '.join(entries)}]", start)
+        self.run()
+        for label in checked.destinations:
+            ir.terminate(f"br label %{end}", self.block(label))
+            ir.store(ir.constant("i32", jumps[label]), slot)
+        ir.fall_into(end)
+
+
+def result_type(statement: Statement) -> str:
+    results = statement.results
+    return "void" if not results else results[0] if len(results) == 1 else "{" + ", ".join(results) + "}"
+
+
+def lower_statement(checked: CheckedStatement, unit: Unit, name: str, linkage: Linkage | None = None) -> bool:
+    """Adds to `unit` a function with the statement's arguments and results, unless it has faults."""
+    if has_errors(checked.faults):
+        return False
+    linkage = linkage or Linkage()
+    statement, operands, ir = checked.statement, checked.operands, Builder(unit)
+    emitter = _StatementEmitter(ir, checked.steps)
+    arguments = [Value(ir, type, f"%a{index}") for index, type in enumerate(statement.arguments)]
+    pointers = [Value(ir, "ptr", f"%s{index}") for index in range(len(linkage.state))]
+    emitter.storage.update(zip(linkage.state, pointers, strict=True))
+    emitter.late_constants = {
+        late: arguments[index].as_integer().as_signed() for late, index in operands.late.items()
+    }
+    for index, register in operands.inputs:
+        emitter.write_register(register, arguments[index])
+    _keep_memory_order(ir, operands)
+    if JUMP in emitter.storage:
+        emitter.run_with_jumps(checked, linkage.jumps)
+    else:
+        emitter.run()
+    if checked.steps:
+        _keep_memory_order(ir, operands)
+    if emitter.faults:
+        checked.faults += emitter.faults
+        return False
+    outputs = zip(operands.outputs, statement.results, strict=True)
+    results = [emitter.read_register(register).reinterpret(type) for register, type in outputs]
+    returns = result_type(statement)
+    ir.emit(
+        f"ret {ir.structure(returns, results) if len(results) > 1 else results[0] if results else 'void'}"
+    )
+    parameters = ", ".join(map(str, arguments + pointers))
+    ir.define(f'define linkonce_odr {returns} @"{name}"({parameters}) alwaysinline convergent nounwind')
+    return True
+
+
+def _keep_memory_order(ir: Builder, operands: Operands) -> None:
+    """A "memory" clobber binds the compiler only: this fence becomes no instruction."""
+    if operands.clobbers_memory:
+        ir.emit('fence syncscope("singlethread") seq_cst')
