@@ -37,6 +37,9 @@ class CompileError(ScalepyError):
         self.diagnostics = list(dict.fromkeys(diagnostics))
         super().__init__("\n".join(map(str, self.diagnostics)))
 
+    def describe(self) -> str:
+        return str(self)
+
 
 def raise_errors(diagnostics: list[Diagnostic]) -> None:
     if any(diagnostic.severity == "error" for diagnostic in diagnostics):

@@ -1,6 +1,7 @@
 """Where scalepy keeps things."""
 
 import os
+import sys
 from pathlib import Path
 
 from .errors import ScalepyError
@@ -11,15 +12,18 @@ HEADERS = (PACKAGE / "libs/include").resolve()
 DEVICE_SOURCES = (PACKAGE / "libs/device").resolve()
 
 
-def native_file(name: str) -> Path:
-    """A host library that was built with the package."""
-    import scalepy
-
+def native_folder() -> Path:
+    """The host libraries, which were built with the package."""
     # An editable install has two folders: the checkout, and the built files.
-    for folder in scalepy.__path__:
-        if (path := Path(folder, "native", name)).exists():
-            return path
-    raise ScalepyError(f"{name} is missing from this installation; reinstall scalepy with pip")
+    folders = [Path(folder, "native") for folder in sys.modules[PACKAGE.name].__path__]
+    return next(filter(Path.exists, folders), folders[0])
+
+
+def native_file(name: str) -> Path:
+    path = native_folder() / name
+    if not path.exists():
+        raise ScalepyError(f"{name} is missing from this installation; reinstall scalepy with pip")
+    return path
 
 
 def data_folder() -> Path:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from .errors import ScalepyError
@@ -43,6 +43,9 @@ class Target:
 
 AMD_CAPABILITY = 86
 DEFAULT_NVIDIA_TARGET = "sm_75"
+DEFAULT_EMULATED_TARGET = "gfx1100"
+# The PTX version of CUDA 13.0, as LLVM names it.
+PTX_FEATURE = "+ptx90"
 
 # Name, wave size, and whether the emulator runs it.
 _AMD = (
@@ -128,7 +131,7 @@ def find_target(name: str) -> Target:
         known = ", ".join(target.name for target in _BY_NAME.values() if target.code is not Code.PTX)
         raise ScalepyError(f"unknown target '{name}'; the targets are {known}")
     if target.is_amd:
-        return Target(**vars(target) | {"capability": amd_capability()})
+        return replace(target, capability=amd_capability())
     return target
 
 

@@ -9,8 +9,8 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-/* Clang ignores its own `managed` attribute in CUDA; an IR pass finds this annotation instead. */
-#define __managed__ __attribute__((device, annotate("scalepy.managed")))
+/* Clang ignores its own `managed` attribute in CUDA; an IR pass finds this section instead. */
+#define __managed__ __attribute__((device, section("scalepy.managed")))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))

@@ -83,10 +83,13 @@ _FUNCTIONS = {
     "u:p": """
         CountIncoming CountParams CountParamTypes CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFastMathFlags GetFunctionCallConv
-        GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
+        GetIntTypeWidth GetIntrinsicID GetInstructionCallConv
+        GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
         GetVectorSize DISubprogramGetLine""",
     "q:p": "ConstIntGetZExtValue GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
+    "u:ps": "GetNamedMetadataNumOperands",
+    "v:psp": "GetNamedMetadataOperands",
     "u:pp": "ABIAlignmentOfType",
     "q:pp": "ABISizeOfType",
     "q:ppu": "OffsetOfElement",
@@ -124,7 +127,7 @@ _FUNCTIONS = {
     "v:psq": "SetValueName2",
     "v:pup": """
         AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex GetCallSiteAttributes SetMetadata
-        SetOperand SetSuccessor""",
+        ReplaceMDNodeOperandWith SetOperand SetSuccessor""",
     "v:puu": "RemoveCallSiteEnumAttribute RemoveEnumAttributeAtIndex",
     "v:pusu": "RemoveCallSiteStringAttribute RemoveStringAttributeAtIndex",
     "v:pisqp": "AddModuleFlag",

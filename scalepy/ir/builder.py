@@ -18,6 +18,7 @@ class Builder:
 
     def __init__(self, position: Instruction | Block) -> None:
         self._builder = llvm.CreateBuilderInContext(context())
+        self.function = position.function
         if isinstance(position, Block):
             llvm.PositionBuilderAtEnd(self._builder, position.reference)
         else:

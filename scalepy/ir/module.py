@@ -10,6 +10,7 @@ from scalepy.toolchain.errors import ScalepyError
 
 from .api import (
     Handle,
+    array,
     chain,
     context,
     decode,
@@ -23,7 +24,7 @@ from .api import (
 )
 from .enums import Opcode
 from .types import Layout, Type
-from .values import Function, Instruction, Value, Variable
+from .values import Function, Instruction, Value, Variable, wrap
 
 if TYPE_CHECKING:
     from .machine import Machine
@@ -87,6 +88,17 @@ class Module(Handle):
             metadata = llvm.ValueAsMetadata(Value.integer(32, value).reference)
             llvm.AddModuleFlag(self.reference, 0, *sized(name), metadata)
 
+    def take_annotated_variables(self, name: str) -> list[Variable]:
+        """The variables that head the entries of a named metadata list, which are struck from it."""
+        nodes = array([None] * llvm.GetNamedMetadataNumOperands(self.reference, encode(name)))
+        llvm.GetNamedMetadataOperands(self.reference, encode(name), nodes)
+        found = []
+        for node in nodes:
+            if (head := llvm.GetOperand(node, 0)) and isinstance(variable := wrap(head), Variable):
+                llvm.ReplaceMDNodeOperandWith(node, 0, None)
+                found.append(variable)
+        return found
+
     @property
     def functions(self) -> list[Function]:
         return list(map(Function, chain(llvm.GetFirstFunction(self.reference), llvm.GetNextFunction)))
@@ -137,10 +149,11 @@ class Module(Handle):
             llvm.AddGlobalInAddressSpace(self.reference, type.reference, encode(name), address_space)
         )
 
-    def replace_variable(self, old: Variable, type: Type, address_space: int) -> Variable:
-        """Put a variable of another type or address space in the place of `old`. It has no initializer."""
+    def replace_variable(self, old: Variable, address_space: int, initializer: Value | None) -> Variable:
+        """Put a variable in the place of `old`, in another address space or of the initializer's type."""
         name, old.name = old.name, ""
-        new = self.add_variable(name, type, address_space)
+        new = self.add_variable(name, initializer.type if initializer else old.value_type, address_space)
+        new.initializer = initializer
         new.linkage = old.linkage
         new.alignment = old.alignment or self.layout.alignment(old.value_type)
         new.is_read_only = old.is_read_only

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from scalepy.diagnostics import Location
 
@@ -33,6 +35,7 @@ def wrap(reference: int) -> Value:
     return _CLASSES.get(llvm.GetValueKind(reference), Value)(reference)
 
 
+@functools.cache
 def _attribute_kind(name: str) -> int:
     """Zero for a name that LLVM does not know, which makes it a string attribute."""
     return int(llvm.GetEnumAttributeKindForName(*sized(name)))
@@ -52,6 +55,10 @@ class Value(Handle):
     @staticmethod
     def integer(width: int, value: int) -> Value:
         return Value(llvm.ConstInt(Type.integer(width).reference, value % (1 << min(width, 64)), value < 0))
+
+    @staticmethod
+    def real(type: Type, value: float) -> Value:
+        return Value(llvm.ConstReal(type.reference, value))
 
     @staticmethod
     def null(type: Type) -> Value:
@@ -260,7 +267,19 @@ class Instruction(Value):
 
     @property
     def arguments(self) -> list[Value]:
-        return [self.operand(index) for index in range(llvm.GetNumArgOperands(self.reference))]
+        return [self.operand(index) for index in range(self.argument_count)]
+
+    @property
+    def argument_count(self) -> int:
+        return int(llvm.GetNumArgOperands(self.reference))
+
+    @property
+    def calling_convention(self) -> CallingConvention:
+        return CallingConvention(llvm.GetInstructionCallConv(self.reference))
+
+    @calling_convention.setter
+    def calling_convention(self, convention: CallingConvention) -> None:
+        llvm.SetInstructionCallConv(self.reference, convention)
 
     def add_attribute(self, name: str, value: str | int | Type | None = None, at: int = FUNCTION) -> None:
         llvm.AddCallSiteAttribute(self.reference, at, _attribute(name, value))
@@ -287,6 +306,12 @@ class Instruction(Value):
     @property
     def is_atomic(self) -> bool:
         return bool(llvm.IsAtomic(self.reference))
+
+    @property
+    def is_relaxed(self) -> bool:
+        monotonic = 2
+        read = llvm.GetCmpXchgSuccessOrdering if self.opcode is Opcode.CMPXCHG else llvm.GetOrdering
+        return bool(read(self.reference) == monotonic)
 
     def has_scope(self, name: str) -> bool:
         scope = llvm.GetSyncScopeID(context(), *sized(name))
@@ -498,12 +523,9 @@ class Function(GlobalValue):
         return Type(llvm.GetTypeAttributeValue(found)) if found else None
 
     def _find_attribute(self, name: str, at: int) -> int | None:
-        found: int | None
         if kind := _attribute_kind(name):
-            found = llvm.GetEnumAttributeAtIndex(self.reference, at, kind)
-        else:
-            found = llvm.GetStringAttributeAtIndex(self.reference, at, *sized(name))
-        return found
+            return cast(int | None, llvm.GetEnumAttributeAtIndex(self.reference, at, kind))
+        return cast(int | None, llvm.GetStringAttributeAtIndex(self.reference, at, *sized(name)))
 
     def add_attribute(self, name: str, value: str | int | Type | None = None, at: int = FUNCTION) -> None:
         llvm.AddAttributeAtIndex(self.reference, at, _attribute(name, value))
@@ -522,9 +544,10 @@ class Function(GlobalValue):
 
     def force_inline(self) -> None:
         """Have the next `always-inline` pass inline every direct call."""
-        for holder in (self, *self.calls):
-            holder.remove_attribute("noinline")
-            holder.remove_attribute("optnone")
+        for call in self.calls:
+            call.remove_attribute("noinline")
+        self.remove_attribute("noinline")
+        self.remove_attribute("optnone")
         self.add_attribute("alwaysinline")
 
     def take_body(self, source: Function) -> None:

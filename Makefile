@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
+
+NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
+FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+
+.PHONY: demo test test-all lint clean
+
+demo: $(VENV)/installed
+	$(BIN)/scalepy run examples/histogram.cu
+
+test: $(VENV)/installed
+	$(PYTEST)
+
+test-all: $(VENV)/installed
+	$(PYTEST) -m ''
+
+lint: $(VENV)/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(FORMATTED)
+
+clean:
+	rm -rf build $(VENV)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: $(BIN)/pip pyproject.toml $(NATIVE_SOURCES)
+	$(BIN)/pip install --quiet --editable '.[dev,nvidia]'
+	$(BIN)/scalepy setup
+	touch $@

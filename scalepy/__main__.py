@@ -1,0 +1,30 @@
+"""The `scalepy` command."""
+
+import sys
+
+from scalepy.toolchain.errors import report_failures
+
+
+def main() -> int:
+    return report_failures(_dispatch)
+
+
+def _dispatch() -> int:
+    # A compile must not wait for typer and rich to load.
+    match sys.argv[1:]:
+        case ["nvcc", *arguments]:
+            from scalepy.driver.main import nvcc
+
+            return nvcc(arguments)
+        case ["stage", *arguments]:
+            from scalepy.driver.stages import run_stage
+
+            return run_stage(arguments)
+    from scalepy.cli.app import app
+
+    app(prog_name="scalepy")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,43 @@
+"""`scalepy run`."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scalepy.launch import Device, launch
+
+
+def run(
+    command: Annotated[list[str], typer.Argument(metavar="FILE.cu [ARGUMENTS] | -- COMMAND")],
+    device: Annotated[
+        str,
+        typer.Option(
+            metavar="D", help="nvidia, rocm or emulator:gfx1100. Default: a GPU, else the emulator."
+        ),
+    ] = "",
+) -> None:
+    """Run a command, or build and run a CUDA source, on a GPU or on the emulator."""
+    chosen = Device.parse(device) if device else None
+    if not command[0].endswith(".cu"):
+        launch(command, chosen)
+    arguments = command[2:] if command[1:2] == ["--"] else command[1:]
+    status = _build_and_run(Path(command[0]), arguments, chosen or Device.default())
+    # A shell reports a signal in the same way.
+    raise typer.Exit(status if status >= 0 else 128 - status)
+
+
+def _build_and_run(source: Path, arguments: list[str], device: Device) -> int:
+    from scalepy.driver.main import nvcc
+
+    with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
+        program = str(Path(folder, source.stem))
+        status = nvcc(
+            [f"--targets={','.join(device.targets)}", "-O2", "-lineinfo", str(source), "-o", program]
+        )
+        return (
+            status
+            or subprocess.run([program, *arguments], env=device.environment(), close_fds=False).returncode
+        )

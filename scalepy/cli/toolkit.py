@@ -1,0 +1,35 @@
+"""`scalepy toolkit` and `scalepy env`."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from scalepy.toolchain import toolkit as folders
+from scalepy.toolchain import tools
+from scalepy.toolchain.targets import parse_targets
+
+Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs to build for, such as sm_90,gfx1100.")]
+
+
+def _root(targets: str) -> Path:
+    listed = targets or os.environ.get("SCALEPY_TARGETS")
+    tools.cccl_headers()  # The folder links to them.
+    return folders.toolkit([target.name for target in parse_targets(listed)] if listed else [])
+
+
+def toolkit(targets: Targets = "") -> None:
+    """Print the path of a folder shaped like a CUDA toolkit."""
+    print(_root(targets))
+
+
+def env(targets: Targets = "") -> None:
+    """Print shell exports that point CMake, Make and Meson at the toolkit folder."""
+    root = _root(targets)
+    settings = dict.fromkeys(("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"), root)
+    settings["CUDACXX"] = root / "bin/nvcc"
+    for name, value in settings.items():
+        print(f"export {name}={shlex.quote(str(value))}")
+    print(f'export PATH={shlex.quote(str(root / "bin"))}:"$PATH"')

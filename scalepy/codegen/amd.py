@@ -1,0 +1,89 @@
+"""Device code for AMD: from the front end's IR to a code object."""
+
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from scalepy import fatbin
+from scalepy.diagnostics import Diagnostic, raise_errors
+from scalepy.ir import Machine, Module
+from scalepy.passes import (
+    edge_arithmetic,
+    float_modes,
+    forward_progress,
+    inline_asm,
+    internalize,
+    retarget,
+    unresolved,
+    wide_layout,
+)
+from scalepy.toolchain import tools
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.targets import Target
+
+from . import interface, library, resources
+from .common import Keep, keep_nothing, prepare
+from .settings import Settings
+
+
+def compile(
+    module: Module, target: Target, settings: Settings, keep: Keep = keep_nothing
+) -> tuple[fatbin.Image, list[Diagnostic]]:
+    """Return the image and any warnings. The module is NVPTX-flavoured, and is used up."""
+    machine = Machine("amdgcn-amd-amdhsa", target.name)
+    prepare(module, target, settings)
+    kernels = interface.kernels(module)
+    edge_arithmetic.run(module)
+    if settings.approximate_division:
+        float_modes.relax_division(module)
+    lowering = inline_asm.lower(module, target)
+    keep("lowered.ll", module)
+
+    # The mode is the whole kernel's, so an instruction that must keep denormals keeps them for all.
+    flush_denormals = settings.flush_denormals and not lowering.needs_denormals
+    retarget.run(module, machine)
+    library.link_amd(module, target, flush_denormals)
+    internalize.run(module)
+    float_modes.set_denormals(module, flush_denormals)
+    flags = interface.service_flags(module)
+    diagnostics = forward_progress.run(module)
+    keep("linked.ll", module)
+
+    module.run("default<O3>", machine)
+    keep("optimized.ll", module)
+    diagnostics += inline_asm.report(module, lowering)
+    raise_errors(diagnostics)
+    raise_errors(unresolved.run(module))
+
+    variables = interface.variables(module)
+    wide_layout.run(module)
+    if not settings.line_info:
+        module.strip_debug_info()
+    if keep is not keep_nothing:
+        keep("s", machine.assembly(module.clone()).decode())
+    code = _code_object(machine.object(module))
+    kernels = resources.amd_kernels(
+        code, tuple(replace(kernel, flags=flags[kernel.name]) for kernel in kernels)
+    )
+    return fatbin.Image(
+        fatbin.Kind.AMD, target.capability, target.name, code, kernels, variables
+    ), diagnostics
+
+
+def _code_object(relocatable: bytes) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
+        Path(folder, "code.o").write_bytes(relocatable)
+        command = [
+            str(tools.llvm().lld),
+            "-shared",
+            "--no-undefined",
+            "--threads=1",
+            "code.o",
+            "-o",
+            "code.hsaco",
+        ]
+        done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
+        if done.returncode:
+            raise ScalepyError(f"cannot link the AMD code object:\n{done.stderr.strip()}")
+        return Path(folder, "code.hsaco").read_bytes()

@@ -1,0 +1,59 @@
+"""The stages that both vendors share."""
+
+from collections.abc import Callable
+
+from scalepy.ir import Module, TypeKind
+from scalepy.passes import (
+    annotations,
+    builtin_variables,
+    dynamic_shared,
+    internalize,
+    managed_variables,
+    narrow_conversions,
+    pure_virtual,
+    reflect,
+    texture_references,
+)
+from scalepy.toolchain.targets import Target
+
+from .settings import Settings
+
+# Called with the file suffix and the text of each stage, under --keep.
+Keep = Callable[[str, object], None]
+
+
+def keep_nothing(suffix: str, text: object) -> None:
+    """The default `Keep`."""
+
+
+def prepare(module: Module, target: Target, settings: Settings) -> None:
+    """Turn the front end's output into a closed program in plain NVPTX-flavoured IR."""
+    annotations.run(module)
+    texture_references.run(module)
+    internalize.run(module)
+    managed_variables.run(module)
+    builtin_variables.run(module)
+    dynamic_shared.run(module)
+    pure_virtual.run(module)
+    answer_reflection(module, target, settings)
+    if settings.restrict:
+        _restrict_pointers(module)
+    module.run("function(sroa)")
+    narrow_conversions.run(module)
+
+
+def answer_reflection(module: Module, target: Target, settings: Settings) -> None:
+    answers = {
+        "__CUDA_ARCH": target.capability * 10,
+        "__CUDA_FTZ": settings.flush_denormals,
+        "__CUDA_PREC_DIV": not settings.approximate_division,
+        "__CUDA_PREC_SQRT": not settings.approximate_sqrt,
+    }
+    reflect.run(module, answers)
+
+
+def _restrict_pointers(module: Module) -> None:
+    for kernel in module.kernels:
+        for position, parameter in enumerate(kernel.parameters, 1):
+            if parameter.type.kind is TypeKind.POINTER:
+                kernel.add_attribute("noalias", at=position)

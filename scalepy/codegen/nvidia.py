@@ -1,0 +1,52 @@
+"""Device code for NVIDIA: from the front end's IR to PTX."""
+
+from scalepy import fatbin
+from scalepy.diagnostics import Diagnostic, raise_errors
+from scalepy.ir import Machine, Module
+from scalepy.passes import float_modes, inline_asm, internalize, unresolved
+from scalepy.toolchain.targets import PTX_FEATURE, Target
+
+from . import interface, library
+from .common import Keep, answer_reflection, keep_nothing, prepare
+from .settings import Settings
+
+_PROVIDED_BY_THE_DRIVER = ("vprintf", "__assertfail", "malloc", "free")
+
+
+def compile(
+    module: Module, target: Target, settings: Settings, keep: Keep = keep_nothing
+) -> tuple[fatbin.Image, list[Diagnostic]]:
+    """Return the PTX image and any warnings. The module is used up."""
+    machine = _machine(target, settings)
+    prepare(module, target, settings)
+    library.link_libdevice(module)
+    answer_reflection(module, target, settings)
+    internalize.run(module)
+    float_modes.set_denormals(module, settings.flush_denormals)
+    keep("linked.ll", module)
+
+    module.run("default<O3>", machine)
+    keep("optimized.ll", module)
+    diagnostics = inline_asm.check(module, target) + unresolved.run(module, _PROVIDED_BY_THE_DRIVER)
+    raise_errors(diagnostics)
+
+    kernels, variables = interface.kernels(module), interface.variables(module)
+    if not settings.line_info:
+        module.strip_debug_info()
+    ptx = machine.assembly(module) + b"\0"
+    name = f"compute_{target.architecture}"
+    return fatbin.Image(fatbin.Kind.PTX, target.capability, name, ptx, kernels, variables), diagnostics
+
+
+def _machine(target: Target, settings: Settings) -> Machine:
+    approximate, full_range, exact = 0, 1, 2
+    division = (approximate if settings.fast_math else full_range) if settings.approximate_division else exact
+    Machine.configure(
+        f"-nvptx-prec-divf32={division}",
+        f"-nvptx-prec-sqrtf32={int(not settings.approximate_sqrt)}",
+        f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
+        "-enable-memcpyopt-without-libcalls",
+        # Otherwise a conversion between a float and __int128 calls a library that NVPTX lacks.
+        "-expand-fp-convert-bits=64",
+    )
+    return Machine("nvptx64-nvidia-cuda", f"sm_{target.architecture}", PTX_FEATURE)

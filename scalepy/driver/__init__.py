@@ -1,0 +1,1 @@
+"""The nvcc command line: options, then a plan of commands, then its execution."""

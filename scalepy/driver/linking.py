@@ -1,0 +1,41 @@
+"""The host link."""
+
+from pathlib import Path
+
+from scalepy.toolchain.folders import native_folder
+from scalepy.toolchain.toolkit import TARGET_FOLDER
+
+from .flags import Flags
+
+# The static runtime holds both APIs, so a program that names them needs none of our files to run.
+_IN_THE_STATIC_RUNTIME = ("cuda", "cudart")
+_SYSTEM_LIBRARIES = ("-lrt", "-lpthread", "-ldl")
+
+
+def library_flags(root: Path) -> list[str]:
+    return [f"-L{root / TARGET_FOLDER}/lib/stubs", f"-L{root / TARGET_FOLDER}/lib"]
+
+
+def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) -> list[str]:
+    options = flags.options
+    runtime = options.value("cudart", "static")
+    libraries = options.values("library")
+    if runtime == "static":
+        libraries = [name for name in libraries if name not in _IN_THE_STATIC_RUNTIME] + ["cudart_static"]
+    elif runtime == "shared":
+        libraries.append("cudart")
+    needs_our_files = any((root / f"lib64/lib{name}.so").exists() for name in libraries)
+    implied = [*(f"-l{name}" for name in libraries), "-lcudadevrt", *_SYSTEM_LIBRARIES]
+    return [
+        flags.host_compiler,
+        # Ours come first, since makefiles also name NVIDIA's library folder.
+        *library_flags(root),
+        *options.translated("linker"),
+        *flags.passed_through,
+        *("-Wl,--start-group", *map(str, objects)),
+        *(word for value in options.words("linker-options") for word in ("-Xlinker", value)),
+        *([] if options.has("relocatable-link") else [*implied, "-lstdc++", "-lm"]),
+        "-Wl,--end-group",
+        *["-Xlinker", f"-rpath={native_folder()}"] * needs_our_files,
+        *("-o", str(output)),
+    ]

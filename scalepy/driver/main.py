@@ -1,0 +1,118 @@
+"""`scalepy nvcc`."""
+
+import os
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from scalepy import __version__
+from scalepy.toolchain import toolkit
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.targets import AMD_TARGETS, NVIDIA_TARGETS, Code
+
+from .execute import execute, show
+from .linking import library_flags
+from .option_table import OPTIONS, Takes
+from .options import Options
+from .plan import Plan
+
+
+def nvcc(arguments: Sequence[str]) -> int:
+    options = Options(arguments)
+    if answer := _answer_query(options):
+        print(answer)
+        return 0
+    root = toolkit.current()
+    if options.has("verbose", "dryrun"):
+        _show_toolkit(root)
+
+    # nvcc's own --dryrun names temporary files too, and creates none.
+    keep = options.has("keep", "save-temps")
+    temporary = Path(os.environ.get("TMPDIR") or "/tmp", f"scalepy-{os.urandom(8).hex()}")
+    plan = Plan(options, root, Path(options.value("keep-dir")) if keep else temporary)
+    plan.make()
+    if options.has("dryrun"):
+        for step in plan.steps:
+            show(step)
+        return 0
+
+    _check_files(plan)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    jobs = int(options.value("threads", "0")) or len(os.sched_getaffinity(0))
+    plan.scratch.mkdir(mode=0o777 if keep else 0o700, parents=keep, exist_ok=keep)
+    try:
+        status = execute(plan.steps, jobs, options.has("verbose"))
+    finally:
+        if not keep:
+            shutil.rmtree(temporary, ignore_errors=True)
+    if status == 0 and options.has("run"):
+        from scalepy.launch import launch
+
+        launch([str(plan.results[0].absolute()), *options.words("run-args")])
+    return status
+
+
+def _answer_query(options: Options) -> str:
+    if options.has("version"):
+        # Build systems parse this. Meson takes what follows the last capital V.
+        major, minor, build = toolkit.CUDA_VERSION
+        return (
+            "nvcc: scalepy Cuda compiler driver\n"
+            f"scalepy {__version__}, for NVIDIA and AMD GPUs\n"
+            f"Cuda compilation tools, release {major}.{minor}, V{major}.{minor}.{build}"
+        )
+    if options.has("help"):
+        return _help()
+    codes = [
+        code
+        for name, code in (("list-gpu-arch", Code.PTX), ("list-gpu-code", Code.CUBIN))
+        if options.has(name)
+    ]
+    return "\n".join(target.name for target in NVIDIA_TARGETS if target.code in codes and not target.suffix)
+
+
+def _help() -> str:
+    lines = [
+        "Usage: scalepy nvcc [options] <file>...",
+        "",
+        "Compiles CUDA for NVIDIA and AMD GPUs. The options are nvcc's, and --targets, which overrides -arch",
+        "and -gencode: for example --targets=sm_90,gfx1100,gfx942. The AMD targets are",
+        ", ".join(target.name for target in AMD_TARGETS) + ".",
+        "",
+    ]
+    for option in OPTIONS:
+        value = "|".join(option.choices) or {Takes.VALUE: "<value>", Takes.LIST: "<value>,..."}.get(
+            option.takes, ""
+        )
+        lines.append(f"  --{option.long} (-{option.short}) {value}".rstrip())
+        if option.ignored or option.refused:
+            lines.append(
+                f"      {'Ignored' if option.ignored else 'Refused'}: {option.ignored or option.refused}."
+            )
+    return "\n".join(lines)
+
+
+def _show_toolkit(root: Path) -> None:
+    """CMake reads these lines, and looks for the value of LIBRARIES in the link command."""
+    include = root / toolkit.TARGET_FOLDER / "include"
+    print(f"#$ TOP={root}", file=sys.stderr)
+    print(f'#$ INCLUDES="-I{include}"', file=sys.stderr)
+    print(f'#$ SYSTEM_INCLUDES="-isystem" "{include}/cccl"', file=sys.stderr)
+    print(f"#$ LIBRARIES={shlex.join(library_flags(root))}", file=sys.stderr)
+
+
+def _check_files(plan: Plan) -> None:
+    inputs = [Path(name) for name in plan.options.inputs]
+    for path in inputs:
+        if not path.exists() or path.is_dir():
+            raise ScalepyError(f"{path}: {'it is a folder' if path.exists() else 'no such file'}")
+    for result in plan.results:
+        if not result.parent.is_dir():
+            raise ScalepyError(f"cannot write {result}: there is no folder {result.parent}")
+        if result.is_dir():
+            raise ScalepyError(f"cannot write {result}: it is a folder")
+        if result.is_file() and any(map(result.samefile, inputs)):
+            raise ScalepyError(f"{result} is both an input and the output")

@@ -1,0 +1,228 @@
+"""Turns options into the commands that carry them out. Nothing is compiled here."""
+
+from collections.abc import Sequence
+from enum import Enum
+from pathlib import Path
+
+from scalepy.toolchain import tools
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.targets import Code, Target
+
+from .flags import Flags
+from .linking import link_command
+from .options import Options
+from .step import STAGE, Step
+from .target_choice import choose_targets, ptx_target
+
+
+class Phase(Enum):
+    """Where the work stops: the options that say so, and the suffix of the default output."""
+
+    DEPENDENCIES = ("generate-dependencies", "generate-nonsystem-dependencies"), ""
+    PREPROCESS = ("preprocess",), ""
+    PTX = ("ptx",), ".ptx"
+    CUBIN = ("cubin",), ".cubin"
+    FATBIN = ("fatbin",), ".fatbin"
+    COMPILE = ("compile", "device-w"), ".o"
+    LIBRARY = ("lib",), ".a"
+    LINK = ("link", "run"), ".out"
+
+    def __init__(self, options: tuple[str, ...], suffix: str) -> None:
+        self.options = options
+        self.suffix = suffix
+
+
+_LANGUAGES = {".cu": "cu", ".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
+_LINKED = (".o", ".obj", ".a", ".lib", ".so")
+_FRONT_END_ONLY = ("-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c")
+
+Word = str | Path
+
+
+class Plan:
+    """`steps` is in an order in which the commands can be run one after another."""
+
+    def __init__(self, options: Options, root: Path, scratch: Path) -> None:
+        self.options = options
+        self.root = root
+        self.scratch = scratch
+        self.targets = choose_targets(options, root)
+        self.flags = Flags(options, self.targets)
+        self.phase = next((phase for phase in Phase if options.has(*phase.options)), Phase.LINK)
+        self.steps: list[Step] = []
+        self.results: list[Path] = []
+        self._stems: set[str] = set()
+
+    def make(self) -> None:
+        inputs = [Path(name) for name in self.options.inputs]
+        if not inputs:
+            raise ScalepyError("no input files; see --help")
+        if self.options.has("device-c", "device-link") or self.options.switch(
+            "relocatable-device-code", False
+        ):
+            raise ScalepyError("separable compilation (-dc, -dlink, -rdc=true) is not supported")
+        sources = [path for path in inputs if self._language(path)]
+        if self.phase in (Phase.LINK, Phase.LIBRARY):
+            self._link([self._object(path) if path in sources else path for path in inputs])
+        elif len(sources) > 1 and self.options.has("output-file"):
+            raise ScalepyError("-o names one file, but several sources would each give one")
+        else:
+            for source in sources:
+                self._stop_early(source)
+
+    def _language(self, path: Path) -> str:
+        """Empty for a linker's input."""
+        if path.suffix in _LINKED or ".so" in path.suffixes:
+            return ""
+        if language := self.options.value("x") or _LANGUAGES.get(path.suffix):
+            return language
+        raise ScalepyError(f"{path}: unknown kind of file; name its language with -x")
+
+    def _add(self, command: Sequence[Word], inputs: Sequence[Path], *outputs: Path) -> Path:
+        self.steps.append(Step(tuple(map(str, command)), tuple(inputs), outputs))
+        return outputs[0] if outputs else Path()
+
+    def _result(self, stem: str) -> Path:
+        name = self.options.value("output-file") or stem + self.phase.suffix
+        self.results.append(Path(self.options.value("output-directory"), name))
+        return self.results[-1]
+
+    def _prefix(self, source: Path) -> str:
+        """How the names of a source's intermediate files begin. Two folders may hold the same name."""
+        stem = source.stem
+        while stem in self._stems:
+            stem += "_"
+        self._stems.add(stem)
+        return str(self.scratch / stem)
+
+    def _stop_early(self, source: Path) -> None:
+        if self.phase in (Phase.DEPENDENCIES, Phase.PREPROCESS):
+            self._preprocess(source)
+        elif self.phase is Phase.COMPILE:
+            self._object(source, self._result(source.stem))
+        elif self._language(source) != "cu":
+            raise ScalepyError(f"{source} is not a CUDA source, and has no device code")
+        elif self.phase is Phase.FATBIN:
+            self._fatbin(source, self._prefix(source), self._result(source.stem))
+        else:
+            self._single_image(source, self._result(source.stem))
+
+    def _preprocess(self, source: Path) -> None:
+        language = self._language(source)
+        command = (
+            self.flags.cuda_device(self.targets[0]) if language == "cu" else self.flags.plain_source(language)
+        )
+        if self.phase is Phase.PREPROCESS:
+            command.append("-E")
+        else:
+            command += [
+                "-M" if self.options.has("generate-dependencies") else "-MM",
+                *self._rule(source.stem + ".o"),
+            ]
+        outputs = [self._result("")] if self.options.has("output-file") else []
+        self._add([*command, source, *(f"-o{output}" for output in outputs)], [source], *outputs)
+
+    def _rule(self, default_target: str) -> list[str]:
+        """What a dependency file says."""
+        named = self.options.value("dependency-target-name")
+        phony = ["-MP"] * self.options.has("generate-dependency-targets")
+        file = [word for name in self.options.values("dependency-output") for word in ("-MF", name)]
+        return [*(("-MT", named) if named else ("-MQ", default_target)), *phony, *file]
+
+    def _dependency_flags(self, output: Path) -> list[Word]:
+        for name, flag in (("dependencies", "-MD"), ("nonsystem-dependencies", "-MMD")):
+            if self.options.has(f"generate-{name}-with-compile"):
+                named = self.results[-1] if self.phase is Phase.COMPILE else Path(output.name)
+                return [flag, "-MF", named.with_suffix(".d"), *self._rule(str(named))]
+        return []
+
+    def _object(self, source: Path, output: Path | None = None) -> Path:
+        prefix = self._prefix(source)
+        output = output or Path(f"{prefix}.o")
+        language = self._language(source)
+        if language != "cu":
+            command = [*self.flags.plain_source(language), *self._dependency_flags(output)]
+            return self._add([*command, "-c", source, "-o", output], [source], output)
+        fatbin = self._fatbin(source, prefix, Path(f"{prefix}.fatbin"))
+        host = self._host_object(source, prefix, self._dependency_flags(output))
+        return self._add([*STAGE, "embed", host, fatbin, output], [host, fatbin], output)
+
+    def _host_object(self, source: Path, prefix: str, dependency_flags: list[Word]) -> Path:
+        """It holds a placeholder for the fat binary, so that it need not wait for the device code."""
+        parsed, edited, output = (Path(f"{prefix}.{name}") for name in ("parsed.bc", "host.bc", "host.o"))
+        placeholder = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null")
+        front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *placeholder, *_FRONT_END_ONLY]
+        self._add([*front_end, *dependency_flags, source, "-o", parsed], [source], parsed)
+        self._add([*STAGE, "host", parsed, edited], [parsed], edited)
+        back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", "-c"]
+        return self._add([*back_end, edited, "-o", output], [edited], output)
+
+    def _fatbin(self, source: Path, prefix: str, output: Path) -> Path:
+        images = [self._image(source, prefix, target) for target in self.targets]
+        return self._add([*STAGE, "fatbin", output, *images], images, output)
+
+    def _single_image(self, source: Path, output: Path) -> None:
+        if self.phase is Phase.PTX:
+            wanted = {ptx_target(target) for target in self.targets if not target.is_amd}
+            wanted = wanted or {ptx_target(self.targets[0])}
+        else:
+            wanted = {target for target in self.targets if target.code is not Code.PTX}
+        if len(wanted) != 1:
+            raise ScalepyError(f"-{self.phase.options[0]} needs exactly one target, and has {len(wanted)}")
+        image = self._image(source, self._prefix(source), wanted.pop())
+        self._add([*STAGE, "extract", image, output], [image], output)
+
+    def _is_planned(self, output: Path) -> bool:
+        return any(output in step.outputs for step in self.steps)
+
+    def _image(self, source: Path, prefix: str, target: Target) -> Path:
+        """A fat binary of one image."""
+        image = Path(f"{prefix}.{target.name}.fatbin")
+        if self._is_planned(image):
+            return image
+        if target.code is Code.CUBIN:
+            return self._cubin(self._image(source, prefix, ptx_target(target)), target, image)
+        parsed = self._device_front_end(source, prefix, target)
+        settings = [f"--settings={self.flags.settings}", *self._warning_flags()]
+        keep = ["--keep"] * self.options.has("keep", "save-temps")
+        command: list[Word] = [*STAGE, "device", "-arch", target.name, *settings, *keep, parsed, image]
+        return self._add(command, [parsed], image)
+
+    def _warning_flags(self) -> list[str]:
+        if self.options.has("disable-warnings"):
+            return ["--warnings=hide"]
+        return ["--warnings=fail"] * ("all-warnings" in self.options.values("Werror"))
+
+    def _device_front_end(self, source: Path, prefix: str, target: Target) -> Path:
+        """One run serves every target that sees the same `__CUDA_ARCH__`."""
+        parsed = Path(f"{prefix}.{target.architecture}.bc")
+        if not self._is_planned(parsed):
+            command = [*STAGE, "frontend", *self.flags.cuda_device(target), *_FRONT_END_ONLY]
+            self._add([*command, source, "-o", parsed], [source], parsed)
+        return parsed
+
+    def _cubin(self, ptx_image: Path, target: Target, image: Path) -> Path:
+        ptx, cubin = ptx_image.with_suffix(".ptx"), image.with_suffix(".cubin")
+        settings = self.flags.settings
+        flags = [
+            *["-lineinfo"] * settings.line_info,
+            *["--fmad=false"] * settings.separate_multiply_add,
+            *self.options.translated("ptxas"),
+            *self.options.words("ptxas-options"),
+        ]
+        self._add(
+            [tools.nvidia().ptxas, f"-arch={target.name}", *flags, ptx, "-o", cubin], [ptx_image], cubin
+        )
+        return self._add([*STAGE, "cubin", target.name, ptx_image, cubin, image], [cubin], image)
+
+    def _link(self, objects: list[Path]) -> None:
+        output = self._result("a")
+        if self.phase is Phase.LIBRARY:
+            archiver = [
+                self.options.value("archiver-binary", "ar"),
+                "crsD",
+                *self.options.words("archive-options"),
+            ]
+            self._add([*archiver, output, *objects], objects, output)
+        else:
+            self._add(link_command(self.flags, self.root, objects, output), objects, output)

@@ -1,0 +1,111 @@
+"""The steps that are our own code. `scalepy stage NAME ARGUMENTS` runs one, as --dryrun prints it."""
+
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from scalepy.files import write_whole
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.targets import find_target
+
+from .front_end import run_clang
+
+
+def _device(*arguments: str) -> None:
+    """-arch TARGET [--settings=LIST] [--warnings=hide|fail] [--keep] PARSED IMAGE"""
+    from scalepy import fatbin
+    from scalepy.codegen import amd, nvidia
+    from scalepy.codegen.common import keep_nothing
+    from scalepy.codegen.settings import Settings
+    from scalepy.diagnostics import raise_errors
+    from scalepy.ir import Module
+    from scalepy.passes import atomic_scopes
+
+    _, name, *flags, parsed, output = arguments
+    given = dict(flag.partition("=")[::2] for flag in flags)
+    target, path = find_target(name), Path(output)
+
+    def keep(suffix: str, text: object) -> None:
+        path.with_suffix(f".{suffix}").write_text(str(text), errors="surrogateescape")
+
+    module = Module.parse(Path(parsed).read_bytes())
+    if "--keep" in given:
+        keep("parsed.ll", module)
+    atomic_scopes.run(module)
+    compile = amd.compile if target.is_amd else nvidia.compile
+    settings = Settings.parse(given.get("--settings", ""))
+    image, warnings = compile(module, target, settings, keep if "--keep" in given else keep_nothing)
+    if given.get("--warnings") == "fail":
+        raise_errors([replace(warning, severity="error") for warning in warnings])
+    if given.get("--warnings") != "hide":
+        sys.stderr.writelines(f"{warning}\n" for warning in dict.fromkeys(warnings))
+    write_whole(path.with_suffix(".hsaco" if target.is_amd else ".ptx"), image.file_contents)
+    write_whole(path, fatbin.pack([image]))
+
+
+def _cubin(target: str, ptx_image: str, cubin: str, output: str) -> None:
+    from scalepy import fatbin
+    from scalepy.codegen.resources import cubin_image
+
+    (ptx,) = fatbin.unpack(Path(ptx_image).read_bytes())
+    write_whole(Path(output), fatbin.pack([cubin_image(ptx, find_target(target), Path(cubin).read_bytes())]))
+
+
+def _fatbin(output: str, *parts: str) -> None:
+    from scalepy import fatbin
+
+    images = [image for part in parts for image in fatbin.unpack(Path(part).read_bytes())]
+    write_whole(Path(output), fatbin.pack(images))
+
+
+def _extract(image: str, output: str) -> None:
+    from scalepy import fatbin
+
+    write_whole(Path(output), fatbin.unpack(Path(image).read_bytes())[0].file_contents)
+
+
+def _host(parsed: str, output: str) -> None:
+    from scalepy.ir import Module
+    from scalepy.passes import early_registration, managed_variables
+
+    module = Module.parse(Path(parsed).read_bytes())
+    managed_variables.run_on_host(module)
+    early_registration.run(module)
+    write_whole(Path(output), module.bitcode())
+
+
+def _embed(host: str, device: str, output: str) -> None:
+    from scalepy import elf, fatbin
+
+    contents = Path(host).read_bytes()
+    # Clang leaves the placeholder out of a file with no kernel and no device variable.
+    if (parsed := elf.Elf(contents)).section(fatbin.SECTION):
+        contents = parsed.with_contents(fatbin.SECTION, Path(device).read_bytes())
+    write_whole(Path(output), contents)
+
+
+_STAGES: dict[str, Callable[..., int | None]] = {
+    "frontend": run_clang,
+    "device": _device,
+    "cubin": _cubin,
+    "fatbin": _fatbin,
+    "extract": _extract,
+    "host": _host,
+    "embed": _embed,
+}
+
+
+def run_stage(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] not in _STAGES:
+        raise ScalepyError(f"the stages are {', '.join(_STAGES)}")
+    return _STAGES[arguments[0]](*arguments[1:]) or 0
+
+
+def preload(names: Sequence[str]) -> None:
+    """Load the code of stages that will run in forks of this process."""
+    if "device" in names:
+        for vendor in ("amd", "nvidia"):
+            importlib.import_module(f"scalepy.codegen.{vendor}")
+        importlib.import_module("scalepy.ir.api").context()

@@ -1,0 +1,84 @@
+"""As much of 64-bit little-endian ELF as we need: sections, symbols and notes."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scalepy.toolchain.errors import ScalepyError
+
+MAGIC = b"\x7fELF\x02\x01"
+
+_SECTION = struct.Struct("<IIQQQQIIQQ")
+_SYMBOL = struct.Struct("<IBBHQQ")
+_OFFSET_AND_SIZE = 24
+_EXTENDED_INDEX = 0xFFFF
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    offset: int
+    size: int
+    link: int
+    # Where the section's own header lies in the file.
+    header_offset: int
+
+
+class Elf:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        try:
+            self.sections = self._read_sections()
+        except (struct.error, IndexError, ValueError, OverflowError):
+            raise ScalepyError("the ELF file is truncated or corrupt") from None
+
+    def _read_sections(self) -> list[Section]:
+        (table,) = struct.unpack_from("<Q", self.data, 0x28)
+        count, names_index = struct.unpack_from("<HH", self.data, 0x3C)
+        if not table:
+            return []
+        # Numbers too large for the file header are kept in the first section's.
+        first = _SECTION.unpack_from(self.data, table)
+        positions = range(table, table + (count or first[5]) * _SECTION.size, _SECTION.size)
+        headers = [_SECTION.unpack_from(self.data, position) for position in positions]
+        names = headers[first[6] if names_index == _EXTENDED_INDEX else names_index][4]
+        return [
+            Section(self._string(names + header[0]), header[4], header[5], header[6], position)
+            for header, position in zip(headers, positions, strict=True)
+        ]
+
+    def _string(self, offset: int) -> str:
+        return self.data[offset : self.data.index(0, offset)].decode(errors="replace")
+
+    def section(self, name: str) -> Section | None:
+        return next((section for section in self.sections if section.name == name), None)
+
+    def contents(self, name: str) -> bytes:
+        """Empty if there is no such section."""
+        section = self.section(name)
+        return self.data[section.offset : section.offset + section.size] if section else b""
+
+    def symbol_names(self) -> list[str]:
+        table = self.section(".symtab")
+        names = self.sections[table.link].offset if table else 0
+        return [self._string(names + symbol[0]) for symbol in _SYMBOL.iter_unpack(self.contents(".symtab"))]
+
+    def notes(self, section: str) -> Iterator[tuple[int, bytes]]:
+        """The type and content of each."""
+        data, position = self.contents(section), 0
+        while position < len(data):
+            name_size, size, type = struct.unpack_from("<III", data, position)
+            position += 12 + name_size + -name_size % 4
+            yield type, data[position : position + size]
+            position += size + -size % 4
+
+    def with_contents(self, name: str, contents: bytes) -> bytes:
+        """The file with new contents, of any size, for a section of a relocatable object."""
+        section = self.section(name)
+        if section is None:
+            raise ScalepyError(f"internal error: the object has no section {name}")
+        patched = bytearray(self.data + bytes(-len(self.data) % 16))
+        struct.pack_into(
+            "<QQ", patched, section.header_offset + _OFFSET_AND_SIZE, len(patched), len(contents)
+        )
+        return bytes(patched + contents)

@@ -1,0 +1,38 @@
+"""Each programs/GROUP/NAME.cu must print NAME.expected, which is what nvcc's build prints on NVIDIA."""
+
+import functools
+from pathlib import Path
+
+import pytest
+
+from tests.support import ALL_EMULATED, DEVICES, HARDWARE, build, output_of, skip_without
+
+PROGRAMS = Path(__file__).parent / "programs"
+# What differs between GPU families is tested on all of them.
+ON_EVERY_GPU = ("warp", "math")
+
+
+def devices_for(source):
+    return [*ALL_EMULATED, *HARDWARE] if source.parent.name in ON_EVERY_GPU else DEVICES
+
+
+def cases():
+    for source in sorted(PROGRAMS.glob("*/*.cu")):
+        name = f"{source.parent.name}/{source.stem}"
+        for device in devices_for(source):
+            yield pytest.param(source, device, id=f"{name}-{device}", marks=pytest.mark.xdist_group(name))
+
+
+@pytest.fixture(scope="session")
+def executable(tmp_path_factory):
+    @functools.cache
+    def built(source):
+        return build(source, tmp_path_factory.mktemp("program") / source.stem, devices_for(source))
+
+    return built
+
+
+@pytest.mark.parametrize(("source", "device"), cases())
+def test_program(executable, source, device):
+    skip_without(device)
+    assert output_of(executable(source), device) == source.with_suffix(".expected").read_text()

@@ -1,0 +1,72 @@
+"""The folder that build systems take for a CUDA toolkit."""
+
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import packages
+from .cache import create_once, digest, stamp
+from .folders import HEADERS, data_folder, native_folder
+
+CUDA_VERSION = (13, 0, 88)
+TARGET_FOLDER = "targets/x86_64-linux"
+
+_TARGET_LIST = "targets.txt"
+_EMPTY_ARCHIVE = b"!<arch>\n"
+
+
+def toolkit(targets: Sequence[str] = ()) -> Path:
+    """The folder whose `bin/nvcc` builds for the targets. With none, it goes by -arch."""
+    libraries = _libraries()
+    key = digest(sys.executable, str(HEADERS), stamp([__file__]), *targets, *map(str, libraries.values()))
+    root = data_folder() / "toolkits" / "-".join([*targets[:4], key[:8]])
+    return create_once(root, lambda folder: _fill(folder, root, targets, libraries))
+
+
+def current() -> Path:
+    """The toolkit whose `bin/nvcc` started this process, or else the one without targets."""
+    started_from = os.environ.get("SCALEPY_TOOLKIT")
+    return Path(started_from) if started_from else toolkit()
+
+
+def listed_targets(root: Path) -> str:
+    return (root / _TARGET_LIST).read_text().strip()
+
+
+def _libraries() -> dict[str, Path]:
+    """Each name that a linker may look for. libscalepy_cudart.so.1 serves as libcudart.so, and so on."""
+    found = {}
+    for path in sorted(native_folder().glob("lib*")):
+        if path.suffix == ".a":
+            found[path.name] = path
+        elif path.name.startswith("libscalepy_") and path.suffix == ".1":
+            found[path.name] = found["lib" + path.stem.removeprefix("libscalepy_")] = path
+    return found
+
+
+def _fill(folder: Path, root: Path, targets: Sequence[str], libraries: dict[str, Path]) -> None:
+    for name in ("bin", "nvvm/libdevice", f"{TARGET_FOLDER}/include", f"{TARGET_FOLDER}/lib/stubs"):
+        (folder / name).mkdir(parents=True)
+    (folder / _TARGET_LIST).write_text(",".join(targets) + "\n")
+    (folder / "include").symlink_to(f"{TARGET_FOLDER}/include")
+    (folder / "lib64").symlink_to(f"{TARGET_FOLDER}/lib")
+    for header in HEADERS.iterdir():
+        (folder / "include" / header.name).symlink_to(header)
+    (folder / "include/cccl").symlink_to(packages.location("cccl") / "include")
+    for name, path in libraries.items():
+        (folder / "lib64" / name).symlink_to(path)
+    (folder / "lib64/libcudadevrt.a").write_bytes(_EMPTY_ARCHIVE)
+
+    # -P keeps the build's own folder off Python's path.
+    scalepy = f"exec {shlex.quote(sys.executable)} -P -m scalepy"
+    _write_script(folder / "bin/scalepy", f'{scalepy} "$@"')
+    _write_script(
+        folder / "bin/nvcc", f'export SCALEPY_TOOLKIT={shlex.quote(str(root))}\n{scalepy} nvcc "$@"'
+    )
+
+
+def _write_script(path: Path, body: str) -> None:
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
