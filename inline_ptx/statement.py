@@ -6,6 +6,7 @@ outlive them, or leave a brace open, and must be checked in order through one `S
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from . import limits
 from .builder import Builder, Unit, Value
@@ -13,14 +14,16 @@ from .checker import Checked, Checker, Dialect, Step
 from .emitter import Emitter
 from .faults import Fault, has_errors
 from .instructions.carry import reads_carry, writes_carry
+from .operands import register_of
 from .parser import Parser
 from .symbols import BranchTargets, Label, Register, Scope, Symbol, Variable
-from .syntax import Close, Declaration, Item, LabelDefinition, Name, Open, TargetList
+from .syntax import Address, Close, Declaration, Item, LabelDefinition, Name, Open, TargetList
 from .template import Operands, Statement
 
 # Holds 0, or the number of the label that control is on its way to.
 JUMP = Symbol("jump")
-EXIT = Label("exit")
+EXIT, RETURN = Label("exit"), Label("return")
+_WAYS_OUT = {"exit": EXIT, "ret": RETURN}
 # An `alloca` would be freed when its function is inlined, so the caller must replace this call by one.
 ALLOCATE_ROUTINE = "allocate"
 
@@ -42,7 +45,7 @@ class CheckedStatement:
         """The PTX that the offsets of its faults refer to."""
         return self.operands.text
 
-    @property
+    @cached_property
     def instructions(self) -> list[Checked]:
         return [step for step in self.steps if isinstance(step, Checked)]
 
@@ -50,15 +53,15 @@ class CheckedStatement:
     def labels(self) -> list[Label]:
         return [step for step in self.steps if isinstance(step, Label)]
 
-    @property
+    @cached_property
     def destinations(self) -> list[Label]:
-        """The labels outside it that it may jump to, `EXIT` among them."""
+        """The labels outside it that it may jump to, `EXIT` and `RETURN` among them."""
         found: list[Label] = []
         for step in self.instructions:
             last = step.operands[-1] if step.operands else None
             symbol = last.symbol if isinstance(last, Name) else None
-            if step.match.opcode in ("exit", "ret"):
-                found.append(EXIT)
+            if step.match.opcode in _WAYS_OUT:
+                found.append(_WAYS_OUT[step.match.opcode])
             elif isinstance(symbol, Label | BranchTargets):
                 found += [symbol] if isinstance(symbol, Label) else symbol.labels
         own = set(self.labels) if found else ()
@@ -77,7 +80,21 @@ class CheckedStatement:
             )
         ]
 
-    @property
+    @cached_property
+    def shared_addresses(self) -> list[tuple[int, Name]]:
+        """The arguments that it uses, as they are, to address shared memory; and where it does."""
+        arguments = {register: argument for argument, register in self.operands.inputs}
+        found = []
+        for step in self.instructions:
+            for operand, role in reversed(list(zip(step.operands, step.match.roles, strict=False))):
+                if role.space == "shared" and isinstance(operand, Address) and operand.base:
+                    if (register := register_of(operand.base)) in arguments:
+                        found.append((arguments[register], operand.base))
+                elif "out" in role.flags and (register := register_of(operand)):
+                    arguments.pop(register, None)
+        return found
+
+    @cached_property
     def uses_carry(self) -> bool:
         return any(reads_carry(step) or writes_carry(step) for step in self.instructions)
 
@@ -97,6 +114,7 @@ class Sequence:
 
     def __init__(self, dialect: Dialect, outside: Outside | None = None) -> None:
         self._outside = outside
+        self._count = 0
         self._operands: Mapping[str, Register] = {}
         self._checker = Checker(dialect, Scope(outside=self._find_outside))
         self._unclosed: list[tuple[CheckedStatement, Item]] = []
@@ -106,7 +124,8 @@ class Sequence:
 
     def add(self, statement: Statement) -> CheckedStatement:
         """The result is complete only after `finish`."""
-        operands = Operands(statement)
+        self._count += 1
+        operands = Operands(statement, unique=self._count)
         checked = CheckedStatement(statement, operands, operands.faults)
         if len(operands.text) > limits.STATEMENT_CHARACTERS:
             message = f"the statement is longer than the limit of {limits.STATEMENT_CHARACTERS} characters"
@@ -160,7 +179,7 @@ class Linkage:
 
 class _StatementEmitter(Emitter):
     def leave(self, step: Checked) -> None:
-        self.ir.terminate(f"br label %{self.block(EXIT)}")
+        self.ir.terminate(f"br label %{self.block(_WAYS_OUT[step.match.opcode])}")
 
     def allocate(self, size: Value, alignment: int) -> Value:
         return self.ir.routine(ALLOCATE_ROUTINE, "ptr", size, alignment)

@@ -20,7 +20,6 @@ _CONSTRAINTS = {
 }
 _CONSTANTS = ("n", "i")
 _ESCAPE = re.compile(r"\$(?:(\d{1,9})|\{(\d{1,9})(?::(\w))?\}|(\$|\{:uid\}))")
-_UNIQUE = "_unique"  # stands for `%=`
 
 
 class Statement(NamedTuple):
@@ -30,19 +29,21 @@ class Statement(NamedTuple):
     constraints: str
     results: tuple[str, ...] = ()  # IR types
     arguments: tuple[str, ...] = ()
-    constants: tuple[int | float | None, ...] = ()  # for each argument of an "n" operand, its value if known
+    constants: tuple[int | None, ...] = ()  # for each argument of an "n" operand, its value if known
 
 
 class Operands:
     """The operands that the constraints of a statement describe."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, unique: int = 0) -> None:
+        """`unique` is the number that `%=` stands for."""
+        self._unique = unique
         self.registers: dict[str, Register] = {}  # by name: %0, %1...
         self.outputs: list[Register] = []
         self.inputs: list[tuple[int, Register]] = []  # each with the argument that it starts from
         self.late: dict[str, int] = {}  # the arguments of the "n" operands whose values are unknown
         self.clobbers_memory = "~{memory}" in statement.constraints
-        self._known: dict[int, int | float] = {}
+        self._known: dict[int, int] = {}
         self._problems: list[tuple[str, str, str | None]] = []
         codes = [code for code in statement.constraints.split(",") if code and code[0] != "~"]
         for number, code in enumerate(codes):
@@ -93,8 +94,8 @@ class Operands:
 
     def _expand(self, escape: re.Match[str]) -> str:
         if escape[4]:
-            return "$" if escape[4] == "$" else _UNIQUE
+            return "$" if escape[4] == "$" else str(self._unique)
         number, sign = int(escape[1] or escape[2]), -1 if escape[3] == "n" else 1
         if number in self._known:
-            return repr(sign * self._known[number])
+            return str(sign * self._known[number])
         return f"%{number}" if sign > 0 else f"(-%{number})"
