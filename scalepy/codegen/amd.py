@@ -37,7 +37,7 @@ def compile(
     edge_arithmetic.run(module)
     if settings.approximate_division:
         float_modes.relax_division(module)
-    lowering = inline_asm.lower(module, target)
+    lowering = inline_asm.lower(module, target, not settings.separate_multiply_add, settings.flush_denormals)
     keep("lowered.ll", module)
 
     # The mode is the whole kernel's, so an instruction that must keep denormals keeps them for all.

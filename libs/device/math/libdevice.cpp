@@ -31,7 +31,8 @@ template <class T> T recur(int n, T x, T previous, T current) {
     using T = Real;                                       \
     extern "C" Result symbol parameters { __VA_ARGS__; }  \
   }
-#define DEFINE(name, ...) DEFINE_FOR(double, __nv_##name, __VA_ARGS__) DEFINE_FOR(float, __nv_##name##f, __VA_ARGS__)
+#define DEFINE(name, ...) \
+  DEFINE_FOR(double, __nv_##name, __VA_ARGS__) DEFINE_FOR(float, __nv_##name##f, __VA_ARGS__)
 #define UNARY(name) DEFINE(name, T, (T x), return name(x))
 #define BINARY(name) DEFINE(name, T, (T x, T y), return name(x, y))
 

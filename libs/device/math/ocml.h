@@ -6,12 +6,12 @@ namespace scalepy::ocml {
 // OCML's results come back through pointers to private memory.
 template <class T> using Private = __attribute__((address_space(5))) T;
 
-#define OCML_OVERLOAD(name, suffix, Real, Result, parameters, arguments) \
-  namespace symbols_##suffix {                                           \
-    using T = Real;                                                      \
-    extern "C" Result __ocml_##name##_##suffix parameters;               \
+#define OCML_OVERLOAD(name, suffix, Real, Result, parameters, arguments)         \
+  namespace symbols_##suffix {                                                   \
+    using T = Real;                                                              \
+    extern "C" Result __ocml_##name##_##suffix parameters;                       \
     inline Result name parameters { return __ocml_##name##_##suffix arguments; } \
-  }                                                                      \
+  }                                                                              \
   using symbols_##suffix::name;
 #define OCML(name, Result, parameters, arguments)                \
   OCML_OVERLOAD(name, f32, float, Result, parameters, arguments) \

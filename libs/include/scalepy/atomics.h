@@ -18,31 +18,31 @@
   X(name, unsigned, builtin, operation ".u32", "r")            \
   X(name, long long, builtin, operation ".s64", "l")           \
   X(name, unsigned long long, builtin, operation ".u64", "l")
-#define __SCALEPY_ATOMICS(X)                                \
-  X(atomicAdd, int, fetch_add, "add.s32", "r")              \
-  X(atomicAdd, unsigned, fetch_add, "add.u32", "r")         \
-  X(atomicAdd, unsigned long long, fetch_add, "add.u64", "l") \
-  X(atomicAdd, float, fetch_add, "add.f32", "f")            \
-  X(atomicAdd, double, fetch_add, "add.f64", "d")           \
-  X(atomicInc, unsigned, fetch_uinc, "inc.u32", "r")        \
-  X(atomicDec, unsigned, fetch_udec, "dec.u32", "r")        \
-  X(atomicExch, int, exchange_n, "exch.b32", "r")           \
-  X(atomicExch, unsigned, exchange_n, "exch.b32", "r")      \
+#define __SCALEPY_ATOMICS(X)                                     \
+  X(atomicAdd, int, fetch_add, "add.s32", "r")                   \
+  X(atomicAdd, unsigned, fetch_add, "add.u32", "r")              \
+  X(atomicAdd, unsigned long long, fetch_add, "add.u64", "l")    \
+  X(atomicAdd, float, fetch_add, "add.f32", "f")                 \
+  X(atomicAdd, double, fetch_add, "add.f64", "d")                \
+  X(atomicInc, unsigned, fetch_uinc, "inc.u32", "r")             \
+  X(atomicDec, unsigned, fetch_udec, "dec.u32", "r")             \
+  X(atomicExch, int, exchange_n, "exch.b32", "r")                \
+  X(atomicExch, unsigned, exchange_n, "exch.b32", "r")           \
   X(atomicExch, unsigned long long, exchange_n, "exch.b64", "l") \
-  __SCALEPY_ORDERING_ATOMIC(X, atomicMin, fetch_min, "min") \
-  __SCALEPY_ORDERING_ATOMIC(X, atomicMax, fetch_max, "max") \
-  __SCALEPY_BITWISE_ATOMIC(X, atomicAnd, fetch_and, "and")  \
-  __SCALEPY_BITWISE_ATOMIC(X, atomicOr, fetch_or, "or")     \
+  __SCALEPY_ORDERING_ATOMIC(X, atomicMin, fetch_min, "min")      \
+  __SCALEPY_ORDERING_ATOMIC(X, atomicMax, fetch_max, "max")      \
+  __SCALEPY_BITWISE_ATOMIC(X, atomicAnd, fetch_and, "and")       \
+  __SCALEPY_BITWISE_ATOMIC(X, atomicOr, fetch_or, "or")          \
   __SCALEPY_BITWISE_ATOMIC(X, atomicXor, fetch_xor, "xor")
 
-#define __SCALEPY_PTX_ATOMIC(name, T, instruction, constraint)            \
+#define __SCALEPY_PTX_ATOMIC(name, T, instruction, constraint)             \
   __SCALEPY_REPLACEABLE __SCALEPY_DEVICE T name(T *__address, T __value) { \
-    T __old;                                                              \
-    asm volatile(instruction " %0, [%1], %2;"                             \
-                 : "=" constraint(__old)                                  \
-                 : "l"(__address), constraint(__value)                    \
-                 : "memory");                                             \
-    return __old;                                                         \
+    T __old;                                                               \
+    asm volatile(instruction " %0, [%1], %2;"                              \
+                 : "=" constraint(__old)                                   \
+                 : "l"(__address), constraint(__value)                     \
+                 : "memory");                                              \
+    return __old;                                                          \
   }
 // Replaceable because programs older than compute capability 6.0 bring their own atomicAdd for double.
 #define __SCALEPY_ATOMIC(name, T, builtin, operation, constraint)                                  \
@@ -53,10 +53,10 @@
   __SCALEPY_PTX_ATOMIC(name##_system, T, "atom.sys." operation, constraint)
 __SCALEPY_ATOMICS(__SCALEPY_ATOMIC)
 
-#define __SCALEPY_CAS(T)                                                                                \
-  __SCALEPY_DEVICE T atomicCAS(T *__address, T __expected, T __value) {                                 \
+#define __SCALEPY_CAS(T)                                                                                     \
+  __SCALEPY_DEVICE T atomicCAS(T *__address, T __expected, T __value) {                                      \
     __atomic_compare_exchange_n(__address, &__expected, __value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
-    return __expected;                                                                                  \
+    return __expected;                                                                                       \
   }
 __SCALEPY_CAS(int)
 __SCALEPY_CAS(unsigned)
@@ -73,27 +73,28 @@ __SCALEPY_CAS(unsigned long long)
   }
 __SCALEPY_PTX_CAS(atomicCAS, unsigned short, "atom.cas.b16", "h")
 
-#define __SCALEPY_SCOPED_CAS(suffix, scope)                                         \
-  __SCALEPY_PTX_CAS(atomicCAS##suffix, int, "atom" scope ".cas.b32", "r")           \
-  __SCALEPY_PTX_CAS(atomicCAS##suffix, unsigned, "atom" scope ".cas.b32", "r")      \
+#define __SCALEPY_SCOPED_CAS(suffix, scope)                                    \
+  __SCALEPY_PTX_CAS(atomicCAS##suffix, int, "atom" scope ".cas.b32", "r")      \
+  __SCALEPY_PTX_CAS(atomicCAS##suffix, unsigned, "atom" scope ".cas.b32", "r") \
   __SCALEPY_PTX_CAS(atomicCAS##suffix, unsigned long long, "atom" scope ".cas.b64", "l")
 __SCALEPY_SCOPED_CAS(_block, ".cta")
 __SCALEPY_SCOPED_CAS(_system, ".sys")
 
-#define __SCALEPY_DERIVED_ATOMICS(suffix)                                                     \
-  __SCALEPY_DEVICE unsigned atomicSub##suffix(unsigned *__address, unsigned __value) {        \
-    return atomicAdd##suffix(__address, 0u - __value);                                        \
-  }                                                                                           \
-  __SCALEPY_DEVICE int atomicSub##suffix(int *__address, int __value) {                       \
-    return atomicAdd##suffix(__address, (int)(0u - __value));                                 \
-  }                                                                                           \
-  __SCALEPY_DEVICE float atomicExch##suffix(float *__address, float __value) {                \
-    return __builtin_bit_cast(float, atomicExch##suffix((int *)__address, __builtin_bit_cast(int, __value))); \
-  }                                                                                           \
-  /* Atomic element by element, which is all that CUDA promises. */                           \
+#define __SCALEPY_DERIVED_ATOMICS(suffix)                                                              \
+  __SCALEPY_DEVICE unsigned atomicSub##suffix(unsigned *__address, unsigned __value) {                 \
+    return atomicAdd##suffix(__address, 0u - __value);                                                 \
+  }                                                                                                    \
+  __SCALEPY_DEVICE int atomicSub##suffix(int *__address, int __value) {                                \
+    return atomicAdd##suffix(__address, (int)(0u - __value));                                          \
+  }                                                                                                    \
+  __SCALEPY_DEVICE float atomicExch##suffix(float *__address, float __value) {                         \
+    return __builtin_bit_cast(float,                                                                   \
+                              atomicExch##suffix((int *)__address, __builtin_bit_cast(int, __value))); \
+  }                                                                                                    \
+  /* Atomic element by element, which is all that CUDA promises. */                                    \
   __SCALEPY_REPLACEABLE __SCALEPY_DEVICE float2 atomicAdd##suffix(float2 *__address, float2 __value) { \
     return {atomicAdd##suffix(&__address->x, __value.x), atomicAdd##suffix(&__address->y, __value.y)}; \
-  }                                                                                           \
+  }                                                                                                    \
   __SCALEPY_REPLACEABLE __SCALEPY_DEVICE float4 atomicAdd##suffix(float4 *__address, float4 __value) { \
     return {atomicAdd##suffix(&__address->x, __value.x), atomicAdd##suffix(&__address->y, __value.y),  \
             atomicAdd##suffix(&__address->z, __value.z), atomicAdd##suffix(&__address->w, __value.w)}; \

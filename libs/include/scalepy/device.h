@@ -6,8 +6,8 @@
 
 // The device overloads of the C library come before its headers: that puts them in reach of the `using`
 // declarations there, and stops clang from making the constexpr functions of <cmath> host-device.
-#include "c_library.h"
 #include "device_math.h"
+#include "standard_library.h"
 // nvcc includes all of these, and programs rely on it.
 #include <assert.h>
 #include <ctype.h>
@@ -34,4 +34,5 @@
 #include "memory_access.h"
 #include "min_max.h"
 #include "simd_intrinsics.h"
+#include "surface_access.h"
 #include "warp.h"

@@ -36,11 +36,11 @@
 #define __SCALEPY_VECTOR_NAMES __size, __elements
 
 // Defines name(double), namef(float) and name(float) from two implementations.
-#define __SCALEPY_OVERLOADS(name, P, Double, of_double, Float, of_float)   \
-  __SCALEPY_MATH Double name(P(double)) { return of_double(P##_NAMES); }   \
-  __SCALEPY_MATH Float name##f(P(float)) { return of_float(P##_NAMES); }   \
+#define __SCALEPY_OVERLOADS(name, P, Double, of_double, Float, of_float) \
+  __SCALEPY_MATH Double name(P(double)) { return of_double(P##_NAMES); } \
+  __SCALEPY_MATH Float name##f(P(float)) { return of_float(P##_NAMES); } \
   __SCALEPY_MATH Float name(P(float)) { return of_float(P##_NAMES); }
-#define __SCALEPY_DECLARE(name, P, Double, Float)       \
+#define __SCALEPY_DECLARE(name, P, Double, Float)      \
   extern "C" __device__ Double __nv_##name(P(double)); \
   extern "C" __device__ Float __nv_##name##f(P(float));
 #define __SCALEPY_RETURNING(name, P, Double, Float) \
@@ -144,8 +144,8 @@ __SCALEPY_MATH long labs(long __x) { return abs(__x); }
 __SCALEPY_MATH long long llabs(long long __x) { return abs(__x); }
 
 // glibc's internal names for classification, which CUDA also gives to device code.
-#define __SCALEPY_CLASSIFY(name, builtin)                                \
-  __SCALEPY_MATH int __##name(double __x) { return builtin(__x) != 0; }  \
+#define __SCALEPY_CLASSIFY(name, builtin)                               \
+  __SCALEPY_MATH int __##name(double __x) { return builtin(__x) != 0; } \
   __SCALEPY_MATH int __##name##f(float __x) { return builtin(__x) != 0; }
 __SCALEPY_CLASSIFY(isnan, __builtin_isnan)
 __SCALEPY_CLASSIFY(isinf, __builtin_isinf)
@@ -155,36 +155,84 @@ __SCALEPY_CLASSIFY(signbit, __builtin_signbit)
 // Integer arguments count as double. The standard library's own templates for one argument would call the
 // host's libm; those for several arguments come back to the overloads above.
 namespace __scalepy {
-template <bool _Condition, class _Result> struct __enable_if {};
-template <class _Result> struct __enable_if<true, _Result> { typedef _Result __type; };
+template <bool _IsInteger> struct __promoted {};
+template <> struct __promoted<true> {
+  typedef double __type;
+};
+template <class _Integer> using __double_for = typename __promoted<__is_integral(_Integer)>::__type;
 }  // namespace __scalepy
-#define __SCALEPY_OF_INTEGER(name)                                                                    \
-  template <class _Integer, class... _Rest>                                                           \
-  __SCALEPY_MATH auto name(_Integer __x, _Rest... __rest) ->                                          \
-      typename __scalepy::__enable_if<__is_integral(_Integer), decltype(name(0.0, __rest...))>::__type { \
-    return name((double)__x, __rest...);                                                              \
+#define __SCALEPY_OF_INTEGER_WITH(name, P)                                                                \
+  template <class _Integer>                                                                               \
+  __SCALEPY_MATH auto name(P(_Integer)) -> decltype(name((__scalepy::__double_for<_Integer>)P##_NAMES)) { \
+    return name((double)P##_NAMES);                                                                       \
   }
+#define __SCALEPY_OF_INTEGER(name) __SCALEPY_OF_INTEGER_WITH(name, __SCALEPY_X)
+__SCALEPY_OF_INTEGER_WITH(frexp, __SCALEPY_EXPONENT)
+__SCALEPY_OF_INTEGER_WITH(ldexp, __SCALEPY_XN)
+__SCALEPY_OF_INTEGER_WITH(scalbn, __SCALEPY_XN)
+__SCALEPY_OF_INTEGER_WITH(scalbln, __SCALEPY_XL)
 
 // The standard's functions also live in namespace std.
 // clang-format off
-#define __SCALEPY_STANDARD_OF_ONE_FLOAT(X)                                                               \
+#define __SCALEPY_STANDARD_UNARY(X)                                                                      \
   X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc)       \
-  X(exp) X(exp2) X(expm1) X(fabs) X(floor) X(frexp) X(ilogb) X(ldexp) X(lgamma) X(llrint) X(llround)     \
-  X(log) X(log10) X(log1p) X(log2) X(logb) X(lrint) X(lround) X(nearbyint) X(rint) X(round) X(scalbln)   \
-  X(scalbn) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
-#define __SCALEPY_STANDARD_OF_MORE_FLOATS(X)                                                             \
-  X(atan2) X(copysign) X(fdim) X(fma) X(fmax) X(fmin) X(fmod) X(hypot) X(modf) X(nan) X(nextafter)       \
-  X(pow) X(remainder) X(remquo)
-#define __SCALEPY_EXTENSIONS_OF_ONE_FLOAT(X)                                                             \
-  X(cospi) X(cyl_bessel_i0) X(cyl_bessel_i1) X(erfcinv) X(erfcx) X(erfinv) X(exp10) X(j0) X(j1)          \
-  X(normcdf) X(normcdfinv) X(rcbrt) X(rsqrt) X(sinpi) X(y0) X(y1)
+  X(exp) X(exp2) X(expm1) X(fabs) X(floor) X(ilogb) X(lgamma) X(llrint) X(llround) X(log) X(log10)       \
+  X(log1p) X(log2) X(logb) X(lrint) X(lround) X(nearbyint) X(rint) X(round) X(sin) X(sinh) X(sqrt)       \
+  X(tan) X(tanh) X(tgamma) X(trunc)
+#define __SCALEPY_STANDARD_OTHERS(X)                                                                     \
+  X(atan2) X(copysign) X(fdim) X(fma) X(fmax) X(fmin) X(fmod) X(frexp) X(hypot) X(ldexp) X(modf) X(nan)  \
+  X(nextafter) X(pow) X(remainder) X(remquo) X(scalbln) X(scalbn)
 // clang-format on
 #define __SCALEPY_USING(name) \
   using ::name;               \
   using ::name##f;
-__SCALEPY_STANDARD_OF_ONE_FLOAT(__SCALEPY_OF_INTEGER)
-__SCALEPY_EXTENSIONS_OF_ONE_FLOAT(__SCALEPY_OF_INTEGER)
+__SCALEPY_STANDARD_UNARY(__SCALEPY_OF_INTEGER)
 namespace std {
-__SCALEPY_STANDARD_OF_ONE_FLOAT(__SCALEPY_USING)
-__SCALEPY_STANDARD_OF_MORE_FLOATS(__SCALEPY_USING)
+__SCALEPY_STANDARD_UNARY(__SCALEPY_USING)
+__SCALEPY_STANDARD_OTHERS(__SCALEPY_USING)
 }  // namespace std
+
+#undef __SCALEPY_MATH
+#undef __SCALEPY_X
+#undef __SCALEPY_X_NAMES
+#undef __SCALEPY_XY
+#undef __SCALEPY_XY_NAMES
+#undef __SCALEPY_XYZ
+#undef __SCALEPY_XYZ_NAMES
+#undef __SCALEPY_XYZW
+#undef __SCALEPY_XYZW_NAMES
+#undef __SCALEPY_XN
+#undef __SCALEPY_XN_NAMES
+#undef __SCALEPY_NX
+#undef __SCALEPY_NX_NAMES
+#undef __SCALEPY_EXPONENT
+#undef __SCALEPY_EXPONENT_NAMES
+#undef __SCALEPY_WHOLE
+#undef __SCALEPY_WHOLE_NAMES
+#undef __SCALEPY_QUOTIENT
+#undef __SCALEPY_QUOTIENT_NAMES
+#undef __SCALEPY_SINE_COSINE
+#undef __SCALEPY_SINE_COSINE_NAMES
+#undef __SCALEPY_VECTOR
+#undef __SCALEPY_VECTOR_NAMES
+#undef __SCALEPY_OVERLOADS
+#undef __SCALEPY_DECLARE
+#undef __SCALEPY_RETURNING
+#undef __SCALEPY_LIBRARY
+#undef __SCALEPY_INTRINSIC
+#undef __SCALEPY_FAST_OR_ACCURATE
+#undef __SCALEPY_APPROXIMABLE
+#undef __SCALEPY_UNARY_LIBRARY_FUNCTIONS
+#undef __SCALEPY_BINARY_LIBRARY_FUNCTIONS
+#undef __SCALEPY_UNARY_APPROXIMABLE_FUNCTIONS
+#undef __SCALEPY_UNARY
+#undef __SCALEPY_BINARY
+#undef __SCALEPY_UNARY_APPROXIMABLE
+#undef __SCALEPY_XL
+#undef __SCALEPY_XL_NAMES
+#undef __SCALEPY_CLASSIFY
+#undef __SCALEPY_OF_INTEGER_WITH
+#undef __SCALEPY_OF_INTEGER
+#undef __SCALEPY_STANDARD_UNARY
+#undef __SCALEPY_STANDARD_OTHERS
+#undef __SCALEPY_USING

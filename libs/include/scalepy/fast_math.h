@@ -32,7 +32,9 @@ static __SCALEPY_DEVICE float __exp10f(float __x) {
 static __SCALEPY_DEVICE float __log2f(float __x) { return __scalepy::__fast_log2(__x); }
 static __SCALEPY_DEVICE float __logf(float __x) { return __log2f(__x) * 0.693147181f; }
 static __SCALEPY_DEVICE float __log10f(float __x) { return __log2f(__x) * 0.301029996f; }
-static __SCALEPY_DEVICE float __powf(float __x, float __y) { return __scalepy::__fast_exp2(__y * __log2f(__x)); }
+static __SCALEPY_DEVICE float __powf(float __x, float __y) {
+  return __scalepy::__fast_exp2(__y * __log2f(__x));
+}
 static __SCALEPY_DEVICE float __sinf(float __x) { return __SCALEPY_FLOAT_BUILTIN(sin_approx)(__x); }
 static __SCALEPY_DEVICE float __cosf(float __x) { return __SCALEPY_FLOAT_BUILTIN(cos_approx)(__x); }
 static __SCALEPY_DEVICE float __tanf(float __x) { return __fdividef(__sinf(__x), __cosf(__x)); }

@@ -11,11 +11,11 @@
     asm(opcode rounding types " %0, %1;" : "=" to(__result) : from(__x));                 \
     return __result;                                                                      \
   }
-#define __SCALEPY_ROUNDED_BINARY(mode, rounding, name, opcode, type, T, constraint)                    \
-  __SCALEPY_DEVICE T name##_##mode(T __x, T __y) {                                                     \
-    T __result;                                                                                        \
+#define __SCALEPY_ROUNDED_BINARY(mode, rounding, name, opcode, type, T, constraint)                         \
+  __SCALEPY_DEVICE T name##_##mode(T __x, T __y) {                                                          \
+    T __result;                                                                                             \
     asm(opcode rounding type " %0, %1, %2;" : "=" constraint(__result) : constraint(__x), constraint(__y)); \
-    return __result;                                                                                   \
+    return __result;                                                                                        \
   }
 #define __SCALEPY_ROUNDED_FMA(mode, rounding, name, type, T, constraint) \
   __SCALEPY_DEVICE T name##_##mode(T __x, T __y, T __z) {                \
@@ -26,12 +26,12 @@
     return __result;                                                     \
   }
 
-#define __SCALEPY_ROUNDED_ARITHMETIC(mode, rounding, letter, fma, type, T, constraint)                 \
-  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##add, "add", type, T, constraint)                \
-  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##sub, "sub", type, T, constraint)                \
-  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##mul, "mul", type, T, constraint)                \
-  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##div, "div", type, T, constraint)                \
-  __SCALEPY_ROUNDED_UNARY(mode, rounding, __##letter##rcp, "rcp", type, T, constraint, T, constraint)  \
+#define __SCALEPY_ROUNDED_ARITHMETIC(mode, rounding, letter, fma, type, T, constraint)                  \
+  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##add, "add", type, T, constraint)                 \
+  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##sub, "sub", type, T, constraint)                 \
+  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##mul, "mul", type, T, constraint)                 \
+  __SCALEPY_ROUNDED_BINARY(mode, rounding, __##letter##div, "div", type, T, constraint)                 \
+  __SCALEPY_ROUNDED_UNARY(mode, rounding, __##letter##rcp, "rcp", type, T, constraint, T, constraint)   \
   __SCALEPY_ROUNDED_UNARY(mode, rounding, __##letter##sqrt, "sqrt", type, T, constraint, T, constraint) \
   __SCALEPY_ROUNDED_FMA(mode, rounding, fma, type, T, constraint)
 __SCALEPY_ROUNDING_MODES(__SCALEPY_ROUNDED_ARITHMETIC, f, __fmaf, __SCALEPY_FTZ_MODIFIER ".f32", float, "f")
@@ -39,24 +39,24 @@ __SCALEPY_ROUNDING_MODES(__SCALEPY_ROUNDED_ARITHMETIC, d, __fma, ".f64", double,
 // This one keeps denormals even under -ftz.
 __SCALEPY_ROUNDING_MODES(__SCALEPY_ROUNDED_FMA, __fmaf_ieee, ".f32", float, "f")
 
-#define __SCALEPY_ROUNDED_PAIRS(mode, ...)                                                  \
-  __SCALEPY_DEVICE float2 __fadd2_##mode(float2 __a, float2 __b) {                          \
-    return {__fadd_##mode(__a.x, __b.x), __fadd_##mode(__a.y, __b.y)};                      \
-  }                                                                                         \
-  __SCALEPY_DEVICE float2 __fmul2_##mode(float2 __a, float2 __b) {                          \
-    return {__fmul_##mode(__a.x, __b.x), __fmul_##mode(__a.y, __b.y)};                      \
-  }                                                                                         \
-  __SCALEPY_DEVICE float2 __ffma2_##mode(float2 __a, float2 __b, float2 __c) {              \
-    return {__fmaf_##mode(__a.x, __b.x, __c.x), __fmaf_##mode(__a.y, __b.y, __c.y)};        \
+#define __SCALEPY_ROUNDED_PAIRS(mode, ...)                                           \
+  __SCALEPY_DEVICE float2 __fadd2_##mode(float2 __a, float2 __b) {                   \
+    return {__fadd_##mode(__a.x, __b.x), __fadd_##mode(__a.y, __b.y)};               \
+  }                                                                                  \
+  __SCALEPY_DEVICE float2 __fmul2_##mode(float2 __a, float2 __b) {                   \
+    return {__fmul_##mode(__a.x, __b.x), __fmul_##mode(__a.y, __b.y)};               \
+  }                                                                                  \
+  __SCALEPY_DEVICE float2 __ffma2_##mode(float2 __a, float2 __b, float2 __c) {       \
+    return {__fmaf_##mode(__a.x, __b.x, __c.x), __fmaf_##mode(__a.y, __b.y, __c.y)}; \
   }
 __SCALEPY_ROUNDING_MODES(__SCALEPY_ROUNDED_PAIRS, )
 
 #define __SCALEPY_CONVERSION(name, types, ...) \
   __SCALEPY_ROUNDING_MODES(__SCALEPY_ROUNDED_UNARY, name, "cvt", types, __VA_ARGS__)
 // The "i" makes PTX's rounding modifier one that rounds to an integer.
-#define __SCALEPY_INTEGER_CONVERSIONS(name, type, T, constraint)                                         \
+#define __SCALEPY_INTEGER_CONVERSIONS(name, type, T, constraint)                                          \
   __SCALEPY_CONVERSION(__float2##name, "i" __SCALEPY_FTZ_MODIFIER type ".f32", T, constraint, float, "f") \
-  __SCALEPY_CONVERSION(__double2##name, "i" type ".f64", T, constraint, double, "d")                     \
+  __SCALEPY_CONVERSION(__double2##name, "i" type ".f64", T, constraint, double, "d")                      \
   __SCALEPY_CONVERSION(__##name##2float, ".f32" type, float, "f", T, constraint)
 __SCALEPY_INTEGER_CONVERSIONS(int, ".s32", int, "r")
 __SCALEPY_INTEGER_CONVERSIONS(uint, ".u32", unsigned, "r")

@@ -33,7 +33,8 @@ inline long double __host_erfcx(long double __x) {
   return 1 / (__root_pi * __fraction);
 }
 
-// The x >= 0 with erf(x) = head and erfc(x) = tail, by Newton's method on the smaller, which is the exact one.
+// The x >= 0 with erf(x) = head and erfc(x) = tail, by Newton's method on the smaller, which is the exact
+// one.
 inline long double __host_inverse_erf(long double __head, long double __tail) {
   if (!(__tail > 0)) return __tail == 0 ? HUGE_VALL : NAN;
   long double __x = __head < __tail ? __head : sqrtl(-logl(__tail));
@@ -54,9 +55,9 @@ inline long double __host_normcdfinv(long double __p) { return 0 - __root_two * 
 
 }  // namespace __scalepy
 
-#define __SCALEPY_HOST_FUNCTION(name)                                                                        \
-  __SCALEPY_REPLACEABLE inline double name(double __x) { return (double)__scalepy::__host_##name(__x); }     \
-  __SCALEPY_REPLACEABLE inline float name##f(float __x) { return (float)__scalepy::__host_##name(__x); }     \
+#define __SCALEPY_HOST_FUNCTION(name)                                                                    \
+  __SCALEPY_REPLACEABLE inline double name(double __x) { return (double)__scalepy::__host_##name(__x); } \
+  __SCALEPY_REPLACEABLE inline float name##f(float __x) { return (float)__scalepy::__host_##name(__x); } \
   __SCALEPY_REPLACEABLE inline float name(float __x) { return name##f(__x); }
 __SCALEPY_HOST_FUNCTION(rsqrt)
 __SCALEPY_HOST_FUNCTION(rcbrt)

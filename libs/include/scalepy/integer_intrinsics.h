@@ -57,21 +57,21 @@ __SCALEPY_DEVICE unsigned __usad(unsigned __x, unsigned __y, unsigned __sum) {
 }
 
 // (x + y) >> 1 and (x + y + 1) >> 1 without overflow. A negative sum rounds down, not towards zero.
-#define __SCALEPY_AVERAGES(down, up, T)                                                \
-  __SCALEPY_DEVICE T down(T __x, T __y) { return (__x & __y) + ((__x ^ __y) >> 1); }   \
+#define __SCALEPY_AVERAGES(down, up, T)                                              \
+  __SCALEPY_DEVICE T down(T __x, T __y) { return (__x & __y) + ((__x ^ __y) >> 1); } \
   __SCALEPY_DEVICE T up(T __x, T __y) { return (__x | __y) - ((__x ^ __y) >> 1); }
 __SCALEPY_AVERAGES(__hadd, __rhadd, int)
 __SCALEPY_AVERAGES(__uhadd, __urhadd, unsigned)
 #undef __SCALEPY_AVERAGES
 
-#define __SCALEPY_DOT_PRODUCT(name, instruction, T, Left, Right)                        \
-  __SCALEPY_DEVICE T name(T __a, T __b, T __sum) {                                      \
-    T __result;                                                                         \
+#define __SCALEPY_DOT_PRODUCT(name, instruction, T, Left, Right)                           \
+  __SCALEPY_DEVICE T name(T __a, T __b, T __sum) {                                         \
+    T __result;                                                                            \
     asm(instruction " %0, %1, %2, %3;" : "=r"(__result) : "r"(__a), "r"(__b), "r"(__sum)); \
-    return __result;                                                                    \
-  }                                                                                     \
-  __SCALEPY_DEVICE T name(Left __a, Right __b, T __sum) {                               \
-    return name(__builtin_bit_cast(T, __a), __builtin_bit_cast(T, __b), __sum);         \
+    return __result;                                                                       \
+  }                                                                                        \
+  __SCALEPY_DEVICE T name(Left __a, Right __b, T __sum) {                                  \
+    return name(__builtin_bit_cast(T, __a), __builtin_bit_cast(T, __b), __sum);            \
   }
 __SCALEPY_DOT_PRODUCT(__dp4a, "dp4a.s32.s32", int, char4, char4)
 __SCALEPY_DOT_PRODUCT(__dp4a, "dp4a.u32.u32", unsigned, uchar4, uchar4)

@@ -10,11 +10,21 @@ namespace __scalepy {
 
 // A value is moved as the unsigned type of its size, so each hint needs one instruction for each size.
 template <int _Size> struct __word_of_size;
-template <> struct __word_of_size<1> { typedef unsigned char __type; };
-template <> struct __word_of_size<2> { typedef unsigned short __type; };
-template <> struct __word_of_size<4> { typedef unsigned __type; };
-template <> struct __word_of_size<8> { typedef unsigned long long __type; };
-template <> struct __word_of_size<16> { typedef unsigned __type __attribute__((ext_vector_type(4))); };
+template <> struct __word_of_size<1> {
+  typedef unsigned char __type;
+};
+template <> struct __word_of_size<2> {
+  typedef unsigned short __type;
+};
+template <> struct __word_of_size<4> {
+  typedef unsigned __type;
+};
+template <> struct __word_of_size<8> {
+  typedef unsigned long long __type;
+};
+template <> struct __word_of_size<16> {
+  typedef unsigned __type __attribute__((ext_vector_type(4)));
+};
 template <class _Value> using __word = typename __word_of_size<sizeof(_Value)>::__type;
 typedef __word_of_size<16>::__type __quad;
 
@@ -27,31 +37,32 @@ __SCALEPY_DEVICE unsigned long long __ldg_word(const unsigned long long *__from)
 __SCALEPY_DEVICE __quad __ldg_word(const __quad *__from) { return __nvvm_ldg_ui4(__from); }
 
 // PTX has no 8-bit registers: a byte travels in a wider one.
-#define __SCALEPY_LOAD_SCALAR(hint, T, Register, type, constraint)                                     \
-  __SCALEPY_DEVICE T __ld##hint##_word(const T *__from) {                                              \
-    Register __value;                                                                                  \
+#define __SCALEPY_LOAD_SCALAR(hint, T, Register, type, constraint)                                         \
+  __SCALEPY_DEVICE T __ld##hint##_word(const T *__from) {                                                  \
+    Register __value;                                                                                      \
     asm volatile("ld.global." #hint type " %0, [%1];" : "=" constraint(__value) : "l"(__from) : "memory"); \
-    return (T)__value;                                                                                 \
+    return (T)__value;                                                                                     \
   }
-#define __SCALEPY_STORE_SCALAR(hint, T, Register, type, constraint)                                    \
-  __SCALEPY_DEVICE void __st##hint##_word(T *__to, T __value) {                                        \
-    asm volatile("st.global." #hint type " [%0], %1;" ::"l"(__to), constraint((Register)__value) : "memory"); \
+#define __SCALEPY_STORE_SCALAR(hint, T, Register, type, constraint)                              \
+  __SCALEPY_DEVICE void __st##hint##_word(T *__to, T __value) {                                  \
+    asm volatile("st.global." #hint type " [%0], %1;" ::"l"(__to), constraint((Register)__value) \
+                 : "memory");                                                                    \
   }
-#define __SCALEPY_SCALAR_WORDS(X, hint)               \
-  X(hint, unsigned char, unsigned, ".u8", "r")        \
+#define __SCALEPY_SCALAR_WORDS(X, hint)                \
+  X(hint, unsigned char, unsigned, ".u8", "r")         \
   X(hint, unsigned short, unsigned short, ".u16", "h") \
-  X(hint, unsigned, unsigned, ".u32", "r")            \
+  X(hint, unsigned, unsigned, ".u32", "r")             \
   X(hint, unsigned long long, unsigned long long, ".u64", "l")
 
-#define __SCALEPY_LOAD_WORDS(hint)                                     \
-  __SCALEPY_SCALAR_WORDS(__SCALEPY_LOAD_SCALAR, hint)                  \
-  __SCALEPY_DEVICE __quad __ld##hint##_word(const __quad *__from) {    \
-    unsigned __x, __y, __z, __w;                                       \
-    asm volatile("ld.global." #hint ".v4.u32 {%0, %1, %2, %3}, [%4];"  \
-                 : "=r"(__x), "=r"(__y), "=r"(__z), "=r"(__w)          \
-                 : "l"(__from)                                         \
-                 : "memory");                                          \
-    return __quad{__x, __y, __z, __w};                                 \
+#define __SCALEPY_LOAD_WORDS(hint)                                    \
+  __SCALEPY_SCALAR_WORDS(__SCALEPY_LOAD_SCALAR, hint)                 \
+  __SCALEPY_DEVICE __quad __ld##hint##_word(const __quad *__from) {   \
+    unsigned __x, __y, __z, __w;                                      \
+    asm volatile("ld.global." #hint ".v4.u32 {%0, %1, %2, %3}, [%4];" \
+                 : "=r"(__x), "=r"(__y), "=r"(__z), "=r"(__w)         \
+                 : "l"(__from)                                        \
+                 : "memory");                                         \
+    return __quad{__x, __y, __z, __w};                                \
   }
 #define __SCALEPY_STORE_WORDS(hint)                                                                \
   __SCALEPY_SCALAR_WORDS(__SCALEPY_STORE_SCALAR, hint)                                             \
@@ -78,19 +89,20 @@ __SCALEPY_STORE_WORDS(wt)
 }  // namespace __scalepy
 
 // Overloads and not one template, because programs add a template of their own for other types.
-#define __SCALEPY_HINTED_LOAD(name, T)                                                        \
-  __SCALEPY_DEVICE T name(const T *__from) {                                                  \
+#define __SCALEPY_HINTED_LOAD(name, T)                                                          \
+  __SCALEPY_DEVICE T name(const T *__from) {                                                    \
     return __builtin_bit_cast(T, __scalepy::name##_word((const __scalepy::__word<T> *)__from)); \
   }
-#define __SCALEPY_HINTED_STORE(name, T)                                                                   \
-  __SCALEPY_DEVICE void name(T *__to, T __value) {                                                        \
+#define __SCALEPY_HINTED_STORE(name, T)                                                                      \
+  __SCALEPY_DEVICE void name(T *__to, T __value) {                                                           \
     __scalepy::name##_word((__scalepy::__word<T> *)__to, __builtin_bit_cast(__scalepy::__word<T>, __value)); \
   }
-#define __SCALEPY_HINTED_ACCESSES(T)                                                       \
-  __SCALEPY_HINTED_LOAD(__ldg, T) __SCALEPY_HINTED_LOAD(__ldca, T) __SCALEPY_HINTED_LOAD(__ldcg, T) \
-  __SCALEPY_HINTED_LOAD(__ldcs, T) __SCALEPY_HINTED_LOAD(__ldlu, T) __SCALEPY_HINTED_LOAD(__ldcv, T) \
-  __SCALEPY_HINTED_STORE(__stwb, T) __SCALEPY_HINTED_STORE(__stcg, T) __SCALEPY_HINTED_STORE(__stcs, T) \
-  __SCALEPY_HINTED_STORE(__stwt, T)
+#define __SCALEPY_HINTED_ACCESSES(T)                                                                      \
+  __SCALEPY_HINTED_LOAD(__ldg, T)                                                                         \
+  __SCALEPY_HINTED_LOAD(__ldca, T) __SCALEPY_HINTED_LOAD(__ldcg, T) __SCALEPY_HINTED_LOAD(__ldcs, T)      \
+      __SCALEPY_HINTED_LOAD(__ldlu, T) __SCALEPY_HINTED_LOAD(__ldcv, T) __SCALEPY_HINTED_STORE(__stwb, T) \
+          __SCALEPY_HINTED_STORE(__stcg, T) __SCALEPY_HINTED_STORE(__stcs, T)                             \
+              __SCALEPY_HINTED_STORE(__stwt, T)
 
 // clang-format off
 #define __SCALEPY_HINTED_TYPES(X)                                                                      \
@@ -102,13 +114,13 @@ __SCALEPY_STORE_WORDS(wt)
 __SCALEPY_HINTED_TYPES(__SCALEPY_HINTED_ACCESSES)
 #undef __SCALEPY_HINTED_TYPES
 
-#define __SCALEPY_ADDRESS_SPACE(name, test, builtin, number)                          \
+#define __SCALEPY_ADDRESS_SPACE(name, test, builtin, number)                           \
   __SCALEPY_DEVICE unsigned test(const void *__pointer) { return builtin(__pointer); } \
-  __SCALEPY_DEVICE size_t __cvta_generic_to_##name(const void *__pointer) {           \
-    return (size_t)(const __attribute__((address_space(number))) void *)__pointer;    \
-  }                                                                                   \
-  __SCALEPY_DEVICE void *__cvta_##name##_to_generic(size_t __address) {               \
-    return (void *)(__attribute__((address_space(number))) void *)__address;          \
+  __SCALEPY_DEVICE size_t __cvta_generic_to_##name(const void *__pointer) {            \
+    return (size_t)(const __attribute__((address_space(number))) void *)__pointer;     \
+  }                                                                                    \
+  __SCALEPY_DEVICE void *__cvta_##name##_to_generic(size_t __address) {                \
+    return (void *)(__attribute__((address_space(number))) void *)__address;           \
   }
 __SCALEPY_ADDRESS_SPACE(global, __isGlobal, __nvvm_isspacep_global, 1)
 __SCALEPY_ADDRESS_SPACE(shared, __isShared, __nvvm_isspacep_shared, 3)

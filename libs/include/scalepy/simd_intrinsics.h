@@ -7,7 +7,8 @@ namespace __scalepy {
 
 // Applies an operation to each element, widened to int. Its result is truncated to an element again.
 template <class _Element, class _Operation>
-__SCALEPY_HOST_DEVICE unsigned __each_element(unsigned __a, unsigned __b, unsigned __c, _Operation __operation) {
+__SCALEPY_HOST_DEVICE unsigned __each_element(unsigned __a, unsigned __b, unsigned __c,
+                                              _Operation __operation) {
   constexpr unsigned __bits = 8 * sizeof(_Element);
   unsigned __result = 0;
 #pragma unroll
@@ -56,85 +57,85 @@ __SCALEPY_DEVICE unsigned __sum_of_4(unsigned __a) {
 
 }  // namespace __scalepy
 
-#define __SCALEPY_ELEMENTWISE(Element, a, b, c, ...)                                                 \
-  __scalepy::__each_element<Element>(a, b, c, [](int __x, int __y, int __z) {                        \
-    (void)__z;                                                                                       \
-    return __VA_ARGS__;                                                                              \
+#define __SCALEPY_ELEMENTWISE(Element, a, b, c, ...)                          \
+  __scalepy::__each_element<Element>(a, b, c, [](int __x, int __y, int __z) { \
+    (void)__z;                                                                \
+    return __VA_ARGS__;                                                       \
   })
 #define __SCALEPY_SIMD_WORD(name, ...) \
   __SCALEPY_DEVICE unsigned name(unsigned __a, unsigned __b) { return __VA_ARGS__; }
 #define __SCALEPY_SIMD(name, Element, ...) \
   __SCALEPY_SIMD_WORD(name, __SCALEPY_ELEMENTWISE(Element, __a, __b, 0, __VA_ARGS__))
-#define __SCALEPY_SIMD_COMPARISON(name, Element, comparison)     \
-  __SCALEPY_SIMD(__vset##name, Element, __x comparison __y)      \
+#define __SCALEPY_SIMD_COMPARISON(name, Element, comparison) \
+  __SCALEPY_SIMD(__vset##name, Element, __x comparison __y)  \
   __SCALEPY_SIMD(__vcmp##name, Element, -(__x comparison __y))
 
 // What exists for both signed (s) and unsigned (u) elements, `n` to a word.
-#define __SCALEPY_SIMD_OF_SIGNEDNESS(sign, n, Element)                                      \
-  __SCALEPY_SIMD(__vadd##sign##s##n, Element, __scalepy::__saturate<Element>(__x + __y))    \
-  __SCALEPY_SIMD(__vsub##sign##s##n, Element, __scalepy::__saturate<Element>(__x - __y))    \
-  __SCALEPY_SIMD(__vabsdiff##sign##n, Element, __builtin_elementwise_abs(__x - __y))        \
-  __SCALEPY_SIMD(__vavg##sign##n, Element, (__x + __y + (__x + __y >= 0)) >> 1)             \
-  __SCALEPY_SIMD(__vmin##sign##n, Element, __scalepy::__least(__x, __y))                    \
-  __SCALEPY_SIMD(__vmax##sign##n, Element, __scalepy::__greatest(__x, __y))                 \
-  __SCALEPY_SIMD_COMPARISON(lt##sign##n, Element, <)                                        \
-  __SCALEPY_SIMD_COMPARISON(le##sign##n, Element, <=)                                       \
-  __SCALEPY_SIMD_COMPARISON(gt##sign##n, Element, >)                                        \
-  __SCALEPY_SIMD_COMPARISON(ge##sign##n, Element, >=)                                       \
+#define __SCALEPY_SIMD_OF_SIGNEDNESS(sign, n, Element)                                   \
+  __SCALEPY_SIMD(__vadd##sign##s##n, Element, __scalepy::__saturate<Element>(__x + __y)) \
+  __SCALEPY_SIMD(__vsub##sign##s##n, Element, __scalepy::__saturate<Element>(__x - __y)) \
+  __SCALEPY_SIMD(__vabsdiff##sign##n, Element, __builtin_elementwise_abs(__x - __y))     \
+  __SCALEPY_SIMD(__vavg##sign##n, Element, (__x + __y + (__x + __y >= 0)) >> 1)          \
+  __SCALEPY_SIMD(__vmin##sign##n, Element, __scalepy::__least(__x, __y))                 \
+  __SCALEPY_SIMD(__vmax##sign##n, Element, __scalepy::__greatest(__x, __y))              \
+  __SCALEPY_SIMD_COMPARISON(lt##sign##n, Element, <)                                     \
+  __SCALEPY_SIMD_COMPARISON(le##sign##n, Element, <=)                                    \
+  __SCALEPY_SIMD_COMPARISON(gt##sign##n, Element, >)                                     \
+  __SCALEPY_SIMD_COMPARISON(ge##sign##n, Element, >=)                                    \
   __SCALEPY_SIMD_WORD(__vsad##sign##n, __scalepy::__sum_of_##n(__vabsdiff##sign##n(__a, __b)))
 
-#define __SCALEPY_SIMD_OF_WIDTH(n, Narrow, signs)                                                      \
-  __SCALEPY_SIMD_OF_SIGNEDNESS(s, n, signed Narrow)                                                    \
-  __SCALEPY_SIMD_OF_SIGNEDNESS(u, n, unsigned Narrow)                                                  \
-  __SCALEPY_SIMD_WORD(__vadd##n, __scalepy::__add_elements(__a, __b, signs))                           \
-  __SCALEPY_SIMD_WORD(__vsub##n, __scalepy::__subtract_elements(__a, __b, signs))                      \
-  __SCALEPY_SIMD_WORD(__vhaddu##n, (__a & __b) + ((__a ^ __b) >> 1 & ~signs))                          \
-  __SCALEPY_SIMD_WORD(__vsetne##n, __scalepy::__nonzero_elements(__a ^ __b, signs) >> (32 / n - 1))    \
-  __SCALEPY_SIMD_WORD(__vseteq##n, __vsetne##n(__a, __b) ^ signs >> (32 / n - 1))                      \
-  __SCALEPY_SIMD_WORD(__vcmpne##n,                                                                     \
+#define __SCALEPY_SIMD_OF_WIDTH(n, Narrow, signs)                                                         \
+  __SCALEPY_SIMD_OF_SIGNEDNESS(s, n, signed Narrow)                                                       \
+  __SCALEPY_SIMD_OF_SIGNEDNESS(u, n, unsigned Narrow)                                                     \
+  __SCALEPY_SIMD_WORD(__vadd##n, __scalepy::__add_elements(__a, __b, signs))                              \
+  __SCALEPY_SIMD_WORD(__vsub##n, __scalepy::__subtract_elements(__a, __b, signs))                         \
+  __SCALEPY_SIMD_WORD(__vhaddu##n, (__a & __b) + ((__a ^ __b) >> 1 & ~signs))                             \
+  __SCALEPY_SIMD_WORD(__vsetne##n, __scalepy::__nonzero_elements(__a ^ __b, signs) >> (32 / n - 1))       \
+  __SCALEPY_SIMD_WORD(__vseteq##n, __vsetne##n(__a, __b) ^ signs >> (32 / n - 1))                         \
+  __SCALEPY_SIMD_WORD(__vcmpne##n,                                                                        \
                       __scalepy::__spread_signs(__scalepy::__nonzero_elements(__a ^ __b, signs), 32 / n)) \
-  __SCALEPY_SIMD_WORD(__vcmpeq##n, ~__vcmpne##n(__a, __b))                                             \
-  __SCALEPY_DEVICE unsigned __vneg##n(unsigned __a) { return __vsub##n(0, __a); }                      \
-  __SCALEPY_DEVICE unsigned __vnegss##n(unsigned __a) { return __vsubss##n(0, __a); }                  \
-  __SCALEPY_DEVICE unsigned __vabs##n(unsigned __a) { return __vabsdiffs##n(__a, 0); }                 \
+  __SCALEPY_SIMD_WORD(__vcmpeq##n, ~__vcmpne##n(__a, __b))                                                \
+  __SCALEPY_DEVICE unsigned __vneg##n(unsigned __a) { return __vsub##n(0, __a); }                         \
+  __SCALEPY_DEVICE unsigned __vnegss##n(unsigned __a) { return __vsubss##n(0, __a); }                     \
+  __SCALEPY_DEVICE unsigned __vabs##n(unsigned __a) { return __vabsdiffs##n(__a, 0); }                    \
   __SCALEPY_DEVICE unsigned __vabsss##n(unsigned __a) { return __vmaxs##n(__a, __vnegss##n(__a)); }
 __SCALEPY_SIMD_OF_WIDTH(2, short, 0x80008000u)
 __SCALEPY_SIMD_OF_WIDTH(4, char, 0x80808080u)
 
 // DPX: `name` is min or max, and `wins` is true where the first operand is the result.
-#define __SCALEPY_DPX_SCALAR(name, choose, wins, type, T)                                  \
-  __SCALEPY_HOST_DEVICE T __vi##name##3_##type(T __a, T __b, T __c) {                      \
-    return __scalepy::choose(__scalepy::choose(__a, __b), __c);                            \
-  }                                                                                        \
-  __SCALEPY_HOST_DEVICE T __viadd##name##_##type(T __a, T __b, T __c) {                    \
-    return __scalepy::choose((T)((unsigned)__a + (unsigned)__b), __c);                     \
-  }                                                                                        \
-  __SCALEPY_HOST_DEVICE T __vib##name##_##type(T __a, T __b, bool *__first) {              \
-    *__first = __a wins __b;                                                               \
-    return __scalepy::choose(__a, __b);                                                    \
+#define __SCALEPY_DPX_SCALAR(name, choose, wins, type, T)                     \
+  __SCALEPY_HOST_DEVICE T __vi##name##3_##type(T __a, T __b, T __c) {         \
+    return __scalepy::choose(__scalepy::choose(__a, __b), __c);               \
+  }                                                                           \
+  __SCALEPY_HOST_DEVICE T __viadd##name##_##type(T __a, T __b, T __c) {       \
+    return __scalepy::choose((T)((unsigned)__a + (unsigned)__b), __c);        \
+  }                                                                           \
+  __SCALEPY_HOST_DEVICE T __vib##name##_##type(T __a, T __b, bool *__first) { \
+    *__first = __a wins __b;                                                  \
+    return __scalepy::choose(__a, __b);                                       \
   }
-#define __SCALEPY_DPX_PAIR(name, choose, wins, type, Element)                                            \
-  __SCALEPY_HOST_DEVICE unsigned __vi##name##3_##type(unsigned __a, unsigned __b, unsigned __c) {        \
-    return __SCALEPY_ELEMENTWISE(Element, __a, __b, __c, __vi##name##3_s32(__x, __y, __z));              \
-  }                                                                                                      \
-  __SCALEPY_HOST_DEVICE unsigned __viadd##name##_##type(unsigned __a, unsigned __b, unsigned __c) {      \
+#define __SCALEPY_DPX_PAIR(name, choose, wins, type, Element)                                                \
+  __SCALEPY_HOST_DEVICE unsigned __vi##name##3_##type(unsigned __a, unsigned __b, unsigned __c) {            \
+    return __SCALEPY_ELEMENTWISE(Element, __a, __b, __c, __vi##name##3_s32(__x, __y, __z));                  \
+  }                                                                                                          \
+  __SCALEPY_HOST_DEVICE unsigned __viadd##name##_##type(unsigned __a, unsigned __b, unsigned __c) {          \
     return __SCALEPY_ELEMENTWISE(Element, __a, __b, __c, __scalepy::choose<int>((Element)(__x + __y), __z)); \
-  }                                                                                                      \
-  __SCALEPY_HOST_DEVICE unsigned __vib##name##_##type(unsigned __a, unsigned __b, bool *__first_high,    \
-                                                      bool *__first_low) {                               \
-    *__first_high = (Element)(__a >> 16) wins(Element)(__b >> 16);                                       \
-    *__first_low = (Element)__a wins(Element) __b;                                                       \
-    return __vi##name##3_##type(__a, __b, __b);                                                          \
+  }                                                                                                          \
+  __SCALEPY_HOST_DEVICE unsigned __vib##name##_##type(unsigned __a, unsigned __b, bool *__first_high,        \
+                                                      bool *__first_low) {                                   \
+    *__first_high = (Element)(__a >> 16) wins(Element)(__b >> 16);                                           \
+    *__first_low = (Element)__a wins(Element) __b;                                                           \
+    return __vi##name##3_##type(__a, __b, __b);                                                              \
   }
-#define __SCALEPY_DPX_RELU(name, type, T)                                    \
-  __SCALEPY_HOST_DEVICE T __vi##name##3_##type##_relu(T __a, T __b, T __c) { \
-    return __vimax3_##type(__vi##name##3_##type(__a, __b, __c), 0, 0);       \
-  }                                                                          \
+#define __SCALEPY_DPX_RELU(name, type, T)                                      \
+  __SCALEPY_HOST_DEVICE T __vi##name##3_##type##_relu(T __a, T __b, T __c) {   \
+    return __vimax3_##type(__vi##name##3_##type(__a, __b, __c), 0, 0);         \
+  }                                                                            \
   __SCALEPY_HOST_DEVICE T __viadd##name##_##type##_relu(T __a, T __b, T __c) { \
-    return __vimax3_##type(__viadd##name##_##type(__a, __b, __c), 0, 0);     \
-  }                                                                          \
-  __SCALEPY_HOST_DEVICE T __vi##name##_##type##_relu(T __a, T __b) {         \
-    return __vi##name##3_##type##_relu(__a, __b, __b);                       \
+    return __vimax3_##type(__viadd##name##_##type(__a, __b, __c), 0, 0);       \
+  }                                                                            \
+  __SCALEPY_HOST_DEVICE T __vi##name##_##type##_relu(T __a, T __b) {           \
+    return __vi##name##3_##type##_relu(__a, __b, __b);                         \
   }
 #define __SCALEPY_DPX(name, choose, wins)                       \
   __SCALEPY_DPX_SCALAR(name, choose, wins, s32, int)            \

@@ -21,10 +21,11 @@ __SCALEPY_REPLACEABLE __SCALEPY_DEVICE unsigned __ballot(int __vote) {
 }
 
 // X(type, its width in bits, arguments...). Narrower types reach `int` by promotion.
-#define __SCALEPY_WARP_TYPES(X, ...)                                               \
-  X(int, 32, __VA_ARGS__) X(unsigned, 32, __VA_ARGS__) X(float, 32, __VA_ARGS__)   \
-  X(long, 64, __VA_ARGS__) X(unsigned long, 64, __VA_ARGS__) X(long long, 64, __VA_ARGS__) \
-  X(unsigned long long, 64, __VA_ARGS__) X(double, 64, __VA_ARGS__)
+#define __SCALEPY_WARP_TYPES(X, ...)                                                                         \
+  X(int, 32, __VA_ARGS__)                                                                                    \
+  X(unsigned, 32, __VA_ARGS__) X(float, 32, __VA_ARGS__) X(long, 64, __VA_ARGS__)                            \
+      X(unsigned long, 64, __VA_ARGS__) X(long long, 64, __VA_ARGS__) X(unsigned long long, 64, __VA_ARGS__) \
+          X(double, 64, __VA_ARGS__)
 
 namespace __scalepy {
 typedef int __bits32;
@@ -33,24 +34,24 @@ typedef long __bits64;
 
 // shfl.sync takes the lane bits that select a segment in bits 8-12 of its last operand, and the limit that a
 // source lane may not pass in bits 0-4.
-#define __SCALEPY_SHUFFLE_BITS(mode, limit)                                                        \
-  namespace __scalepy {                                                                            \
+#define __SCALEPY_SHUFFLE_BITS(mode, limit)                                                                \
+  namespace __scalepy {                                                                                    \
   __SCALEPY_DEVICE __bits32 __shuffle_##mode(unsigned __mask, __bits32 __value, int __lane, int __width) { \
-    return __nvvm_shfl_sync_##mode##_i32(__mask, __value, __lane, (32u - __width) << 8 | limit);   \
-  }                                                                                                \
+    return __nvvm_shfl_sync_##mode##_i32(__mask, __value, __lane, (32u - __width) << 8 | limit);           \
+  }                                                                                                        \
   __SCALEPY_DEVICE __bits64 __shuffle_##mode(unsigned __mask, __bits64 __value, int __lane, int __width) { \
-    const unsigned __low = __shuffle_##mode(__mask, (__bits32)__value, __lane, __width);           \
-    const unsigned __high = __shuffle_##mode(__mask, (__bits32)(__value >> 32), __lane, __width);  \
-    return (unsigned long)__high << 32 | __low;                                                    \
-  }                                                                                                \
+    const unsigned __low = __shuffle_##mode(__mask, (__bits32)__value, __lane, __width);                   \
+    const unsigned __high = __shuffle_##mode(__mask, (__bits32)(__value >> 32), __lane, __width);          \
+    return (unsigned long)__high << 32 | __low;                                                            \
+  }                                                                                                        \
   }
-#define __SCALEPY_SHUFFLE_OF(T, bits, name, mode, Lane)                                            \
-  __SCALEPY_DEVICE T name##_sync(unsigned __mask, T __value, Lane __lane, int __width = 32) {      \
-    const auto __bits = __builtin_bit_cast(__scalepy::__bits##bits, __value);                      \
-    return __builtin_bit_cast(T, __scalepy::__shuffle_##mode(__mask, __bits, __lane, __width));    \
-  }                                                                                                \
-  __SCALEPY_REPLACEABLE __SCALEPY_DEVICE T name(T __value, Lane __lane, int __width = 32) {        \
-    return name##_sync(__activemask(), __value, __lane, __width);                                  \
+#define __SCALEPY_SHUFFLE_OF(T, bits, name, mode, Lane)                                         \
+  __SCALEPY_DEVICE T name##_sync(unsigned __mask, T __value, Lane __lane, int __width = 32) {   \
+    const auto __bits = __builtin_bit_cast(__scalepy::__bits##bits, __value);                   \
+    return __builtin_bit_cast(T, __scalepy::__shuffle_##mode(__mask, __bits, __lane, __width)); \
+  }                                                                                             \
+  __SCALEPY_REPLACEABLE __SCALEPY_DEVICE T name(T __value, Lane __lane, int __width = 32) {     \
+    return name##_sync(__activemask(), __value, __lane, __width);                               \
   }
 #define __SCALEPY_SHUFFLE(name, mode, Lane, limit) \
   __SCALEPY_SHUFFLE_BITS(mode, limit)              \
@@ -60,20 +61,20 @@ __SCALEPY_SHUFFLE(__shfl_up, up, unsigned, 0)
 __SCALEPY_SHUFFLE(__shfl_down, down, unsigned, 31)
 __SCALEPY_SHUFFLE(__shfl_xor, bfly, int, 31)
 
-#define __SCALEPY_MATCH(T, bits, ...)                                                               \
-  __SCALEPY_DEVICE unsigned __match_any_sync(unsigned __mask, T __value) {                          \
-    return __nvvm_match_any_sync_i##bits(__mask, __builtin_bit_cast(__scalepy::__bits##bits, __value)); \
-  }                                                                                                 \
-  __SCALEPY_DEVICE unsigned __match_all_sync(unsigned __mask, T __value, int *__all_equal) {        \
+#define __SCALEPY_MATCH(T, bits, ...)                                                                     \
+  __SCALEPY_DEVICE unsigned __match_any_sync(unsigned __mask, T __value) {                                \
+    return __nvvm_match_any_sync_i##bits(__mask, __builtin_bit_cast(__scalepy::__bits##bits, __value));   \
+  }                                                                                                       \
+  __SCALEPY_DEVICE unsigned __match_all_sync(unsigned __mask, T __value, int *__all_equal) {              \
     return __nvvm_match_all_sync_i##bits##p(__mask, __builtin_bit_cast(__scalepy::__bits##bits, __value), \
-                                            __all_equal);                                           \
+                                            __all_equal);                                                 \
   }
 __SCALEPY_WARP_TYPES(__SCALEPY_MATCH, )
 
 #if __SCALEPY_DECLARED_FROM(800)
-#define __SCALEPY_REDUCE(name, T, operation)                               \
+#define __SCALEPY_REDUCE(name, T, operation)                              \
   __SCALEPY_DEVICE T __reduce_##name##_sync(unsigned __mask, T __value) { \
-    return __nvvm_redux_sync_##operation(__value, __mask);                 \
+    return __nvvm_redux_sync_##operation(__value, __mask);                \
   }
 __SCALEPY_REDUCE(add, int, add)
 __SCALEPY_REDUCE(min, int, min)

@@ -1,4 +1,4 @@
-// The parts of the C library that device code may call, as overloads of the host's functions.
+// The parts of the standard library that device code may call, as overloads of the host's functions.
 #pragma once
 
 #include <stddef.h>
@@ -38,3 +38,8 @@ static __SCALEPY_DEVICE void *memset(void *__to, int __byte, size_t __size) {
 
 static __SCALEPY_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
 static __SCALEPY_DEVICE long clock() { return clock64(); }
+
+// Clang refuses the host's declval() in a device function even though it is never called.
+namespace std {
+template <class _Type> __device__ __add_rvalue_reference(_Type) declval() noexcept;
+}

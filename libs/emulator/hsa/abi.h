@@ -1,0 +1,73 @@
+// The part of the HSA runtime's binary interface that HIP uses. HSA's handles are structures of one 64-bit
+// word, which are passed exactly as pointers are, so ours are pointers to the objects themselves.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "machine/page_table.h"
+#include "machine/settings.h"
+#include "machine/support.h"
+
+namespace emulator {
+
+enum Status : uint32_t {
+  kSuccess = 0,
+  kError = 0x1000,
+  kInvalidArgument = 0x1001,
+  kInvalidAllocation = 0x1003,
+  kOutOfResources = 0x1008,
+  kInvalidPacket = 0x1009,
+  kInvalidCodeObject = 0x1010,
+  kInvalidSymbolName = 0x1013,
+  kException = 0x1016,
+};
+
+struct Agent;
+
+struct Pool {
+  enum Segment : uint32_t { kGlobal = 0, kGroup = 3 };
+  enum Flags : uint32_t { kKernelArguments = 1, kFineGrained = 2, kCoarseGrained = 4 };
+  Agent *owner;
+  Segment segment;
+  uint32_t flags;
+};
+
+struct Agent {
+  const GpuModel *model = nullptr;  // Null for the CPU.
+  unsigned node = 0;
+  GpuSet gpu = 0;
+  std::vector<Pool> pools;
+  std::atomic<uint64_t> bytes_in_use = 0;
+
+  uint64_t memory_size() const;
+  // Fails if the agent has too little memory left.
+  bool reserve(uint64_t bytes);
+};
+
+// Writes the answer to a query.
+template <class T> Status answer(void *value, const T &result) {
+  store(value, result);
+  return kSuccess;
+}
+
+inline Status answer_text(void *value, std::string_view text, size_t room) {
+  std::memset(value, 0, room);
+  text.copy(static_cast<char *>(value), room);
+  return kSuccess;
+}
+
+// Calls back for each element until one answers with something other than success.
+template <class Range, class Callback> Status iterate(Range &range, Callback callback, void *data) {
+  for (auto &element : range) {
+    if (const Status status = callback(&element, data)) return status;
+  }
+  return kSuccess;
+}
+
+// Tells the handlers of hsa_amd_register_system_event_handler. Returns whether one of them dealt with it.
+bool announce_memory_fault(Agent *agent, uint64_t address);
+
+}  // namespace emulator

@@ -1,0 +1,24 @@
+// What HIP imports but the emulated GPUs do not have: images, sharing between processes or with graphics,
+// and the migration of managed memory. Each fails, whatever its arguments.
+#include "hsa/abi.h"
+
+#define REFUSED(function) \
+  extern "C" emulator::Status function() { return emulator::kError; }
+
+REFUSED(hsa_amd_image_create)
+REFUSED(hsa_amd_interop_map_buffer)
+REFUSED(hsa_amd_interop_unmap_buffer)
+REFUSED(hsa_amd_ipc_memory_attach)
+REFUSED(hsa_amd_ipc_memory_create)
+REFUSED(hsa_amd_ipc_memory_detach)
+REFUSED(hsa_amd_svm_attributes_get)
+REFUSED(hsa_amd_svm_attributes_set)
+REFUSED(hsa_amd_svm_prefetch_async)
+REFUSED(hsa_ext_image_create)
+REFUSED(hsa_ext_image_create_with_layout)
+REFUSED(hsa_ext_image_data_get_info)
+REFUSED(hsa_ext_image_destroy)
+REFUSED(hsa_ext_image_export)
+REFUSED(hsa_ext_image_import)
+REFUSED(hsa_ext_sampler_create)
+REFUSED(hsa_ext_sampler_destroy)

@@ -1,0 +1,63 @@
+#include "machine/settings.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "machine/support.h"
+
+namespace emulator {
+namespace {
+
+std::string variable(const char *name, const char *fallback = "") {
+  const char *value = std::getenv(name);
+  return value && *value ? value : fallback;
+}
+
+double number(const char *name, double fallback, double least, double most) {
+  const std::string text = variable(name);
+  if (text.empty()) return fallback;
+  char *end;
+  const double value = std::strtod(text.c_str(), &end);
+  if (*end || !(value >= least && value <= most)) {
+    stop(format("%s is '%s', but must be a number from %g to %g", name, text.c_str(), least, most));
+  }
+  return value;
+}
+
+const GpuModel *model_named(std::string_view name) {
+  std::string known;
+  for (const GpuModel &model : kGpuModels) {
+    if (model.name == name) return &model;
+    known += " " + std::string(model.name);
+  }
+  stop("SCALEPY_EMULATOR_GPU names '" + std::string(name) + "', but the emulated GPUs are:" + known);
+}
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+Settings read_settings() {
+  Settings result;
+  const std::string names = variable("SCALEPY_EMULATOR_GPU");
+  for (std::string_view name : split(names, ',')) result.gpus.push_back(model_named(name));
+  if (result.gpus.size() > kMaxGpus) stop(format("at most %u GPUs can be emulated", kMaxGpus));
+  result.llvm_library = variable("SCALEPY_LLVM_LIBRARY", "libLLVM.so.22.1");
+  result.counts_file = variable("SCALEPY_EMULATOR_COUNTS");
+  result.threads = number("SCALEPY_EMULATOR_THREADS", usable_cores(), 1, 1024);
+  result.deadlock_seconds = number("SCALEPY_EMULATOR_DEADLOCK_SECONDS", 5, 0, 1e6);
+  result.strict = number("SCALEPY_EMULATOR_STRICT", 0, 0, 1) != 0;
+  return result;
+}
+
+}  // namespace
+
+const Settings &settings() {
+  static const Settings &instance = *new Settings(read_settings());
+  return instance;
+}
+
+}  // namespace emulator

@@ -1,0 +1,39 @@
+// Lets a table define a C function from nothing but a declaration and its number of parameters:
+//   Result name(SCALEPY_PARAMETERS(3, declared)) { return other(SCALEPY_ARGUMENTS(3)); }
+#pragma once
+
+namespace scalepy {
+
+template <int Index, class Function> struct ParameterOf;
+template <class Result, class First, class... Rest> struct ParameterOf<0, Result(First, Rest...)> {
+  using Type = First;
+};
+template <int Index, class Result, class First, class... Rest>
+  requires(Index > 0)
+struct ParameterOf<Index, Result(First, Rest...)> : ParameterOf<Index - 1, Result(Rest...)> {};
+
+}  // namespace scalepy
+
+#define SCALEPY_PARAMETERS(count, declared) SCALEPY_EACH_##count(SCALEPY_PARAMETER, declared)
+#define SCALEPY_ARGUMENTS(count) SCALEPY_EACH_##count(SCALEPY_ARGUMENT, )
+
+#define SCALEPY_PARAMETER(index, declared) \
+  scalepy::ParameterOf<index, decltype(declared)>::Type argument##index
+#define SCALEPY_ARGUMENT(index, declared) argument##index
+
+#define SCALEPY_EACH_0(item, declared)
+#define SCALEPY_EACH_1(item, declared) item(0, declared)
+#define SCALEPY_EACH_2(item, declared) SCALEPY_EACH_1(item, declared), item(1, declared)
+#define SCALEPY_EACH_3(item, declared) SCALEPY_EACH_2(item, declared), item(2, declared)
+#define SCALEPY_EACH_4(item, declared) SCALEPY_EACH_3(item, declared), item(3, declared)
+#define SCALEPY_EACH_5(item, declared) SCALEPY_EACH_4(item, declared), item(4, declared)
+#define SCALEPY_EACH_6(item, declared) SCALEPY_EACH_5(item, declared), item(5, declared)
+#define SCALEPY_EACH_7(item, declared) SCALEPY_EACH_6(item, declared), item(6, declared)
+#define SCALEPY_EACH_8(item, declared) SCALEPY_EACH_7(item, declared), item(7, declared)
+#define SCALEPY_EACH_9(item, declared) SCALEPY_EACH_8(item, declared), item(8, declared)
+#define SCALEPY_EACH_10(item, declared) SCALEPY_EACH_9(item, declared), item(9, declared)
+#define SCALEPY_EACH_11(item, declared) SCALEPY_EACH_10(item, declared), item(10, declared)
+#define SCALEPY_EACH_12(item, declared) SCALEPY_EACH_11(item, declared), item(11, declared)
+#define SCALEPY_EACH_13(item, declared) SCALEPY_EACH_12(item, declared), item(12, declared)
+#define SCALEPY_EACH_14(item, declared) SCALEPY_EACH_13(item, declared), item(13, declared)
+#define SCALEPY_EACH_15(item, declared) SCALEPY_EACH_14(item, declared), item(14, declared)

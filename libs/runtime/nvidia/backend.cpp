@@ -1,0 +1,99 @@
+// NVIDIA's driver already has the interface of a back end. All that it lacks is our fat binary.
+#include "core/backend.h"
+
+#include <dlfcn.h>
+
+#include <cctype>
+
+#include "core/fatbin.h"
+
+namespace scalepy::nvidia {
+namespace {
+
+constexpr int oldest_driver = 12000;  // for cuCtxGetId, and for the PTX that we emit
+
+decltype(Driver::LinkAddData) add_to_link;
+
+// A cubin runs on later minor versions of its architecture, and PTX on any later GPU. A target that ends in
+// "a" runs on that GPU only, and one that ends in "f" on its family. Newer is better, and a cubin is best.
+int rank(const fatbin::Image &image, unsigned capability) {
+  const bool cubin = image.kind == fatbin::Kind::cubin;
+  if ((!cubin && image.kind != fatbin::Kind::ptx) || image.capability > capability) return 0;
+  const bool specific = image.target.ends_with('a');
+  if (specific && image.capability != capability) return 0;
+  if ((cubin || image.target.ends_with('f')) && image.capability / 10 != capability / 10) return 0;
+  return cubin * 10000 + image.capability * 2 + specific;
+}
+
+fatbin::Image choose_image(const void *binary) {
+  CUdevice device;
+  int major, minor;
+  check(vendor().CtxGetDevice(&device));
+  check(vendor().DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
+  check(vendor().DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
+  const unsigned capability = major * 10 + minor;
+  return fatbin::choose(binary, "sm_" + std::to_string(capability),
+                        [&](const fatbin::Image &image) { return rank(image, capability); });
+}
+
+LoadedModule load(const void *code, JitOptions options) {
+  LoadedModule loaded;
+  if (fatbin::format_of(code) == fatbin::Format::ours) {
+    const fatbin::Image image = choose_image(code);
+    code = image.code.data();
+    loaded.managed_variables = image.managed_variables();
+  }
+  check(vendor().ModuleLoadDataEx(&loaded.module, code, options.count, options.names, options.values));
+  return loaded;
+}
+
+void link_data(CUlinkState link, CUjitInputType type, void *data, size_t size, const char *name, unsigned count, CUjit_option *names, void **values) {
+  if (data && size >= 32 && fatbin::format_of(data) == fatbin::Format::ours) {
+    require(fatbin::bytes_of(data).size() <= size, CUDA_ERROR_INVALID_IMAGE);
+    const fatbin::Image image = choose_image(data);
+    require(image.managed_variables().empty(), CUDA_ERROR_NOT_SUPPORTED);
+    type = image.kind == fatbin::Kind::cubin ? CU_JIT_INPUT_CUBIN : CU_JIT_INPUT_PTX;
+    data = const_cast<char *>(image.code.data());
+    size = image.code.size();
+  }
+  check(add_to_link(link, type, data, size, name, count, names, values));
+}
+
+template <class Function> void find(void *library, const char *symbol, Function &function) {
+  function = reinterpret_cast<Function>(dlsym(library, symbol));
+  if (!function) function = Always<CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER>();
+}
+
+}  // namespace
+
+std::optional<Backend> open() {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!library) return std::nullopt;
+  Backend result{};
+  auto &[legacy, per_thread] = result.tables;
+#define SUFFIX_none ""
+#define SUFFIX_ptds "_ptds"
+#define SUFFIX_ptsz "_ptsz"
+#define FUNCTION(name, symbol, suffix, arity, kind) \
+  find(library, #symbol, legacy.name);              \
+  find(library, #symbol SUFFIX_##suffix, per_thread.name);
+#include "core/driver_functions.def"
+#undef FUNCTION
+
+  const CUresult status = legacy.Init(0);
+  if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY) return std::nullopt;
+  check(status);
+  check(legacy.DriverGetVersion(&result.version));
+  if (result.version < oldest_driver) {
+    fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "NVIDIA's driver is too old: it must support CUDA 12.0 or later");
+  }
+  add_to_link = legacy.LinkAddData;
+  for (Driver &table : result.tables) {
+    table.LinkAddData = guarded<link_data>;
+    if (result.version < 12080) find(library, "cuEventElapsedTime", table.EventElapsedTime);
+  }
+  result.load = load;
+  return result;
+}
+
+}  // namespace scalepy::nvidia

@@ -1,0 +1,96 @@
+#include "rocm/hip.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <vector>
+
+namespace scalepy::hip {
+namespace {
+
+constexpr Translation error_codes[] = {
+    {CUDA_ERROR_INVALID_VALUE, hipErrorInvalidValue},
+    {CUDA_ERROR_INVALID_VALUE, hipErrorInvalidConfiguration},
+    {CUDA_ERROR_INVALID_VALUE, hipErrorInvalidPitchValue},
+    {CUDA_ERROR_INVALID_VALUE, hipErrorInvalidDevicePointer},
+    {CUDA_ERROR_OUT_OF_MEMORY, hipErrorOutOfMemory},
+    {CUDA_ERROR_NO_DEVICE, hipErrorNoDevice},
+    {CUDA_ERROR_INVALID_DEVICE, hipErrorInvalidDevice},
+    {CUDA_ERROR_INVALID_IMAGE, hipErrorInvalidImage},
+    {CUDA_ERROR_INVALID_IMAGE, hipErrorInvalidKernelFile},
+    {CUDA_ERROR_NO_BINARY_FOR_GPU, hipErrorNoBinaryForGpu},
+    {CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, hipErrorSharedObjectInitFailed},
+    {CUDA_ERROR_INVALID_HANDLE, hipErrorInvalidHandle},
+    {CUDA_ERROR_ILLEGAL_STATE, hipErrorIllegalState},
+    {CUDA_ERROR_NOT_FOUND, hipErrorNotFound},
+    {CUDA_ERROR_NOT_READY, hipErrorNotReady},
+    {CUDA_ERROR_ILLEGAL_ADDRESS, hipErrorIllegalAddress},
+    {CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, hipErrorLaunchOutOfResources},
+    {CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED, hipErrorHostMemoryAlreadyRegistered},
+    {CUDA_ERROR_LAUNCH_FAILED, hipErrorLaunchFailure},
+    {CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE, hipErrorCooperativeLaunchTooLarge},
+    {CUDA_ERROR_NOT_SUPPORTED, hipErrorNotSupported},
+};
+
+// ROCm 5 is looked for only so that it can be refused by name.
+constexpr const char *library_names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
+constexpr int oldest_major = 6, newest_major = 7;
+
+void *open_library() {
+  if (const char *path = std::getenv("SCALEPY_HIP_LIBRARY"); path && *path) {
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) fail(CUDA_ERROR_NO_DEVICE, std::string("cannot load SCALEPY_HIP_LIBRARY: ") + dlerror());
+    return library;
+  }
+  std::vector<std::string> folders = {"", "/opt/rocm/lib/"};
+  if (const char *root = std::getenv("ROCM_PATH")) folders.insert(folders.begin(), std::string(root) + "/lib/");
+  for (const std::string &folder : folders) {
+    for (const char *name : library_names) {
+      if (void *library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
+    }
+  }
+  return nullptr;
+}
+
+template <class Pointer> void find(void *library, const char *symbol, Pointer &function) {
+  function = reinterpret_cast<Pointer>(dlsym(library, symbol));
+  if (!function) fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, std::string("ROCm's HIP library lacks ") + symbol);
+}
+
+}  // namespace
+
+void *load() {
+  void *library = open_library();
+  if (!library) return nullptr;
+  int version;
+  find(library, "hipRuntimeGetVersion", RuntimeGetVersion);
+  if (RuntimeGetVersion(&version) != hipSuccess) return nullptr;  // it fails if there is no GPU
+  if (const int major = version / 10'000'000; major < oldest_major || major > newest_major) {
+    fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "this machine has ROCm " + std::to_string(major) + ", but ROCm 6 or 7 is needed");
+  }
+#define HIP(name, parameters) find(library, "hip" #name, name);
+#include "rocm/hip_functions.def"
+#undef HIP
+  return library;
+}
+
+void check(Status status) {
+  if (status == hipSuccess) return;
+  for (const auto &[cuda, hip] : error_codes) require(hip != status, cuda);
+  fail(CUDA_ERROR_UNKNOWN, "HIP failed with error " + std::to_string(status));
+}
+
+int translate(int value, std::initializer_list<Translation> table) {
+  for (const auto &[cuda, hip] : table) {
+    if (cuda == value) return hip;
+  }
+  fail(CUDA_ERROR_INVALID_VALUE);
+}
+
+int translate_flags(unsigned flags, std::initializer_list<Translation> table) {
+  int result = 0;
+  for (; flags != 0; flags &= flags - 1) result |= translate(flags & -flags, table);
+  return result;
+}
+
+}  // namespace scalepy::hip
