@@ -14,11 +14,11 @@ using Devices = std::vector<Device>;
 
 // The compiler reads the same setting, so that __CUDA_ARCH__ and the device agree.
 int presented_capability() {
-  const char *setting = std::getenv("SCALEPY_AMD_CAPABILITY");
+  const char *setting = std::getenv("SCALEPY_COMPUTE_CAPABILITY");
   if (!setting || !*setting) return 86;
   int major, minor;
   const int fields = std::sscanf(setting, "%d.%d", &major, &minor);
-  if (fields < 1 || major <= 0) fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_AMD_CAPABILITY must look like 8.6");
+  if (fields < 1 || major <= 0) fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_COMPUTE_CAPABILITY must look like 8.6");
   return fields == 2 ? major * 10 + minor : major;
 }
 
