@@ -97,6 +97,7 @@ void destroy_streams_of(Context &context) {
     if (!stream) continue;
     abandon_capture(*stream);
     if (!stream->is_legacy()) hip::StreamDestroy(stream->hip);
+    hip::Free(stream->grid_workspace);
   }
 }
 
@@ -113,6 +114,7 @@ void StreamDestroy(CUstream handle) {
   abandon_capture(*stream);
   require(!gpu_has_faulted(), CUDA_ERROR_ILLEGAL_ADDRESS);
   hip::check((Waiting(), hip::StreamDestroy(stream->hip)));
+  if (stream->grid_workspace) hip::check((Waiting(), hip::Free(stream->grid_workspace)));
 }
 
 void StreamQuery(CUstream handle) {

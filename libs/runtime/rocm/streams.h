@@ -25,6 +25,8 @@ struct Stream {
   int priority = 0;
   Attributes attributes;  // under the context's mutex
   CapturePoint point;     // under GraphLock
+  std::once_flag workspace_made;
+  void *grid_workspace = nullptr;  // for cooperative launches
 
   bool is_legacy() const { return hip == nullptr; }
 };
