@@ -12,7 +12,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp nvidia/*.cpp rocm/*.cpp)
 file(GLOB cudart_sources CONFIGURE_DEPENDS cudart/*.cpp)
 
 add_library(runtime_core OBJECT ${core_sources})
-add_library(cudart_static STATIC ${cudart_sources})
+add_library(cudart_static STATIC ${cudart_sources} cuda/entry_points.cpp)
 add_library(scalepy_cudart SHARED ${cudart_sources})
 add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
 
@@ -23,6 +23,8 @@ set_target_properties(runtime_core cudart_static PROPERTIES CXX_VISIBILITY_PRESE
 option(SCALEPY_RUNTIME_UNITY "Compile the runtime's sources in a few large batches" ON)
 set_target_properties(runtime_core cudart_static scalepy_cudart PROPERTIES
   UNITY_BUILD ${SCALEPY_RUNTIME_UNITY} UNITY_BUILD_BATCH_SIZE 16)
+
+set_source_files_properties(cuda/entry_points.cpp cudart/entry_points.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_link_libraries(runtime_core PUBLIC runtime_settings)
 foreach(library cudart_static scalepy_cudart scalepy_cuda)
