@@ -1,5 +1,7 @@
 #include "machine/workgroup.h"
 
+#include <utility>
+
 #include "machine/settings.h"
 
 namespace emulator {

@@ -1,5 +1,6 @@
 #include "cudart/copies.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "core/copy_ends.h"
