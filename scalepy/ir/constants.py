@@ -10,7 +10,7 @@ _AGGREGATES = (ValueKind.CONSTANT_ARRAY, ValueKind.CONSTANT_STRUCT)
 
 
 def mentions(value: Value, address: Value) -> bool:
-    if value.kind in (ValueKind.CONSTANT_EXPRESSION, *_AGGREGATES):
+    if value != address and value.kind in (ValueKind.CONSTANT_EXPRESSION, *_AGGREGATES):
         return any(mentions(operand, address) for operand in value.operands)
     return value == address
 

@@ -35,7 +35,7 @@ struct Properties {
   int multiProcessorCount;
   int unused4;
   int integrated;
-  int unused5[44];
+  int unused5[45];
   int ECCEnabled, pciBusID, pciDeviceID, pciDomainID;
   int unused6;
   int asyncEngineCount;
