@@ -21,10 +21,10 @@ template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   template <> inline cudaChannelFormatDesc cudaCreateChannelDesc<T>() {                   \
     return __scalepy_channels(count, 8 * sizeof(T) / count, cudaChannelFormatKind##kind); \
   }
-#define __SCALEPY_CHANNEL_FAMILY(scalar, vector, kind)                          \
-  __SCALEPY_CHANNELS(scalar, 1, kind)                                           \
-  __SCALEPY_CHANNELS(vector##1, 1, kind) __SCALEPY_CHANNELS(vector##2, 2, kind) \
-      __SCALEPY_CHANNELS(vector##4, 4, kind)
+#define __SCALEPY_CHANNEL_FAMILY(scalar, vector, kind) \
+  __SCALEPY_CHANNELS(scalar, 1, kind)                  \
+  __SCALEPY_CHANNELS(vector##1, 1, kind)               \
+  __SCALEPY_CHANNELS(vector##2, 2, kind) __SCALEPY_CHANNELS(vector##4, 4, kind)
 
 #ifdef __CHAR_UNSIGNED__
 __SCALEPY_CHANNELS(char, 1, Unsigned)

@@ -53,7 +53,8 @@ template <class _Element, int _Count> struct __align__(8) __frag_base {
 };
 
 // Only the shapes and types that the hardware has are defined, below.
-template <class _Use, int _Rows, int _Columns, int _Depth, class _Element, class _Layout = void> class fragment;
+template <class _Use, int _Rows, int _Columns, int _Depth, class _Element, class _Layout = void>
+class fragment;
 
 template <class _Element, int _Count>
 __SCALEPY_DEVICE void fill_fragment(__frag_base<_Element, _Count> &__fragment,
@@ -63,11 +64,11 @@ __SCALEPY_DEVICE void fill_fragment(__frag_base<_Element, _Count> &__fragment,
 }
 
 // A packed type gets the low bits of the value in every position.
-#define __SCALEPY_FILL_PACKED(type, mask)                                                             \
-  template <int _Count>                                                                               \
-  __SCALEPY_DEVICE void fill_fragment(__frag_base<experimental::precision::type, _Count> &__fragment, \
+#define __SCALEPY_FILL_PACKED(type, mask)                                                                \
+  template <int _Count>                                                                                  \
+  __SCALEPY_DEVICE void fill_fragment(__frag_base<experimental::precision::type, _Count> &__fragment,    \
                                       const __storage<experimental::precision::type>::__type &__value) { \
-    __fragment.x[0] = (__value & mask) * (~0u / mask);                                                \
+    __fragment.x[0] = (__value & mask) * (~0u / mask);                                                   \
   }
 __SCALEPY_FILL_PACKED(u4, 15u)
 __SCALEPY_FILL_PACKED(s4, 15u)

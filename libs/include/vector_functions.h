@@ -9,7 +9,8 @@
     name __v = {__VA_ARGS__};                                         \
     return __v;                                                       \
   }
-#define __SCALEPY_MAKE4(name, T, alignment) __SCALEPY_MAKE(name, (T __x, T __y, T __z, T __w), __x, __y, __z, __w)
+#define __SCALEPY_MAKE4(name, T, alignment) \
+  __SCALEPY_MAKE(name, (T __x, T __y, T __z, T __w), __x, __y, __z, __w)
 #define __SCALEPY_MAKE_FAMILY(name, T, alignment)               \
   __SCALEPY_MAKE(name##1, (T __x), __x)                         \
   __SCALEPY_MAKE(name##2, (T __x, T __y), __x, __y)             \

@@ -35,16 +35,15 @@
 #define __SCALEPY_VECTOR4(name, T, alignment) \
   typedef struct __align__(alignment) name {  \
     T x, y, z, w;                             \
-  }                                           \
-  name;
+  } name;
 
-#define __SCALEPY_VECTORS(name, T, alignment)       \
-  typedef struct name##1 { T x; } name##1;          \
-  typedef struct __align__(2 * sizeof(T)) name##2 { \
-    T x, y;                                         \
-  }                                                 \
-  name##2;                                          \
-  typedef struct name##3 { T x, y, z; } name##3;    \
+#define __SCALEPY_VECTORS(name, T, alignment)                 \
+  typedef struct name##1 { T x; }                             \
+  name##1;                                                    \
+  typedef struct __align__(2 * sizeof(T)) name##2 { T x, y; } \
+  name##2;                                                    \
+  typedef struct name##3 { T x, y, z; }                       \
+  name##3;                                                    \
   __SCALEPY_VECTOR4(name##4, T, alignment)
 
 __SCALEPY_VECTOR_FAMILIES(__SCALEPY_VECTORS)
@@ -62,7 +61,8 @@ __SCALEPY_WIDE_VECTORS(__SCALEPY_VECTOR4)
 typedef struct dim3 {
   unsigned int x, y, z;
 #ifdef __cplusplus
-  __host__ __device__ __SCALEPY_CONSTEXPR dim3(unsigned int __x = 1, unsigned int __y = 1, unsigned int __z = 1)
+  __host__
+  __device__ __SCALEPY_CONSTEXPR dim3(unsigned int __x = 1, unsigned int __y = 1, unsigned int __z = 1)
       : x(__x), y(__y), z(__z) {}
   __host__ __device__ __SCALEPY_CONSTEXPR dim3(uint3 __v) : x(__v.x), y(__v.y), z(__v.z) {}
 #if __cplusplus >= 201103L

@@ -144,7 +144,9 @@ def wmma_transfers():
                         rest = f"{matrix}.sync.aligned.{layout}.{shape}"
                         if matrix == "d":
                             data = registers("r", 0, count, type)
-                            yield Form(f"wmma.store.{rest}.{type}", f"[result],{data}{extra}", variant=variant)
+                            yield Form(
+                                f"wmma.store.{rest}.{type}", f"[result],{data}{extra}", variant=variant
+                            )
                             continue
                         space, address = next(spaces)
                         operands = f"{registers('d', 0, count, type)},[{address}]{extra}"

@@ -166,13 +166,17 @@ class Catalogue:
             name = f"{geometry} linear={linear} between={between}"
             yield self.job(f"level {name}", geometry, lookup(geometry, ".level"), **settings)
             if linear and between:
-                size = tuple(16 if size and "cube" not in geometry else size for size in GEOMETRIES[geometry][0])
+                size = tuple(
+                    16 if size and "cube" not in geometry else size for size in GEOMETRIES[geometry][0]
+                )
                 yield self.job(f"gradient {name}", geometry, lookup(geometry, ".grad"), size=size, **settings)
         for geometry, (size, _, _) in GEOMETRIES.items():
             settings = {"resource": MIPMAP, "levels": 3, "normalized": 1, "mipmap_linear": 1}
             settings["size"] = (2 * size[0], 2 * size[1], size[2])
             statement = lookup(geometry, ".grad")
-            yield self.job(f"chosen level {geometry}", geometry, statement, "f32x1", level_numbers, **settings)
+            yield self.job(
+                f"chosen level {geometry}", geometry, statement, "f32x1", level_numbers, **settings
+            )
         mipmap = {"resource": MIPMAP, "levels": 4, "normalized": 1, "linear": 1, "mipmap_linear": 1}
         for name, settings in {
             "bias": {"bias": 0.7},
@@ -212,7 +216,11 @@ class Catalogue:
 
             place = {"x": index(width) * (step or 1), "y": index(size[1]), "z": index(size[2])}
             words = (generator.getrandbits(32), generator.randint(-300, 300), generator.uniform(-9, 9))
-            return place | {"layer": index(size[2])} | {name: generator.choice(words) for name in ("ux", "uy", "uz", "vx")}
+            return (
+                place
+                | {"layer": index(size[2])}
+                | {name: generator.choice(words) for name in ("ux", "uy", "uz", "vx")}
+            )
 
         return self.job(name, geometry, statement, format, change=change, flags=flags | SURFACE_FLAG)
 
@@ -235,7 +243,9 @@ class Catalogue:
             addressing, operation, type = form.split(".")
             wide = "64" in type
             opcode = f"sured.{addressing}.{operation}.2d.{type}.zero"
-            statement = f"{{.reg .b64 w; mov.b64 w,{{$ux,$uy}}; {opcode} {address},{'w' if wide else '$ux'};}}"
+            statement = (
+                f"{{.reg .b64 w; mov.b64 w,{{$ux,$uy}}; {opcode} {address},{'w' if wide else '$ux'};}}"
+            )
             step = None if addressing == "p" else 8 if wide else 4
             for kind in "us":
                 yield self.surface(f"sured.{form} {kind}", "2d", statement, f"{kind}32x{1 + wide}", step)
@@ -245,7 +255,17 @@ class Catalogue:
         return [job for group in groups for job in group()]
 
 
-SURFACE_SHAPES = {"b8": 1, "v4.b8": 4, "b16": 2, "v2.b16": 4, "v4.b16": 8, "v2.b32": 8, "v4.b32": 16, "b64": 8, "v2.b64": 16}
+SURFACE_SHAPES = {
+    "b8": 1,
+    "v4.b8": 4,
+    "b16": 2,
+    "v2.b16": 4,
+    "v4.b16": 8,
+    "v2.b32": 8,
+    "v4.b32": 16,
+    "b64": 8,
+    "v2.b64": 16,
+}
 REDUCTIONS = """b.add.u32 b.add.s32 b.add.u64 b.min.u32 b.min.s32 b.max.u32 b.max.s32 b.min.s64 b.max.u64
 b.and.b32 b.or.b32 p.add.b32 p.min.b32 p.max.b32 p.or.b32 p.max.b64"""
 

@@ -10,7 +10,27 @@ LAYERED_FLAG, SURFACE_FLAG, CUBEMAP_FLAG = 1, 2, 4
 RESULT_BYTES = 16
 
 # The asm operands: four results, the object, and the words of one sample.
-OPERANDS = "r0 r1 r2 r3 object layer x y z level ux uy uz vx vy vz i j k".split()
+OPERANDS = [
+    "r0",
+    "r1",
+    "r2",
+    "r3",
+    "object",
+    "layer",
+    "x",
+    "y",
+    "z",
+    "level",
+    "ux",
+    "uy",
+    "uz",
+    "vx",
+    "vy",
+    "vz",
+    "i",
+    "j",
+    "k",
+]
 COORDINATES = {
     "1d": "{$x}",
     "2d": "{$x,$y}",
@@ -99,8 +119,7 @@ def noise(job, generator: random.Random, exponents=4):
     if job.format[0] != "f":
         return generator.randbytes(count * job.channel_bytes)
     values = (
-        generator.uniform(-1, 1) * 2.0 ** generator.randint(-exponents, exponents)
-        for _ in range(count)
+        generator.uniform(-1, 1) * 2.0 ** generator.randint(-exponents, exponents) for _ in range(count)
     )
     return struct.pack(f"<{count}{'f' if job.channel_bytes == 4 else 'e'}", *values)
 

@@ -14,14 +14,16 @@ Services &services() { return *reinterpret_cast<Services *>(scalepy::launch_info
 Word load(Word &word) { return __scoped_atomic_load_n(&word, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); }
 
 bool replace(Word &word, Word &expected, Word desired) {
-  return __scoped_atomic_compare_exchange_n(&word, &expected, desired, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  return __scoped_atomic_compare_exchange_n(&word, &expected, desired, false, __ATOMIC_ACQUIRE,
+                                            __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
 }
 
 Word low_bits(Word count) { return count >= 64 ? full : (1ull << count) - 1; }
 
 void release(Word *map, Word first, Word granules) {
   for (Word done = 0; done < granules; done += 64) {
-    __scoped_atomic_fetch_and(&map[(first + done) / 64], ~(low_bits(granules - done) << first % 64), __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
+    __scoped_atomic_fetch_and(&map[(first + done) / 64], ~(low_bits(granules - done) << first % 64),
+                              __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
   }
 }
 
@@ -38,7 +40,8 @@ Word gaps(Word used, Word length) {
 
 // The cursor spreads concurrent threads over the map, at about the places where they will fit.
 unsigned starting_word(Services &heap, Word granules) {
-  const Word cursor = __scoped_atomic_fetch_add(&heap.heap_cursor, granules, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  const Word cursor =
+      __scoped_atomic_fetch_add(&heap.heap_cursor, granules, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
   return unsigned(cursor / 64) % unsigned(heap.heap_map_words);
 }
 
@@ -61,7 +64,9 @@ Word claim_large_between(Services &heap, Word granules, Word first, Word end) {
   const Word words = (granules + 63) / 64;
   while (first < end && first + words <= heap.heap_map_words) {
     Word taken = 0;
-    for (Word used = 0; taken < words && replace(heap.heap_map[first + taken], used, low_bits(granules - taken * 64));) taken++;
+    for (Word used = 0;
+         taken < words && replace(heap.heap_map[first + taken], used, low_bits(granules - taken * 64));)
+      taken++;
     if (taken == words) return first * 64;
     release(heap.heap_map, first * 64, taken * 64);
     first += taken + 1;

@@ -75,7 +75,8 @@ __attribute__((noinline)) int report(Destination destination, const char *format
   Writer writer{nullptr, shared.ring_words - 1, 1};
   const int count = write_record(writer, format, arguments);
   const Word words = writer.position;
-  const Word consumed = __scoped_atomic_load_n(&shared.mailbox->consumed, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_SYSTEM);
+  const Word consumed =
+      __scoped_atomic_load_n(&shared.mailbox->consumed, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_SYSTEM);
   if (add(shared.claimed, words) + words > consumed + shared.ring_words) {
     add(shared.claimed, -words);
     return count;
@@ -83,7 +84,8 @@ __attribute__((noinline)) int report(Destination destination, const char *format
   const Word start = add(shared.written, words);
   writer.ring = shared.ring, writer.position = start + 1;
   write_record(writer, format, arguments);
-  __scoped_atomic_store_n(&shared.ring[start & writer.mask], header(destination, words), __ATOMIC_RELEASE, __MEMORY_SCOPE_SYSTEM);
+  __scoped_atomic_store_n(&shared.ring[start & writer.mask], header(destination, words), __ATOMIC_RELEASE,
+                          __MEMORY_SCOPE_SYSTEM);
   return count;
 }
 
@@ -99,7 +101,8 @@ extern "C" int vprintf(const char *format, const char *arguments) {
   return format ? report(Destination::standard_output, format, arguments) : -1;
 }
 
-extern "C" void __assertfail(const char *message, const char *file, unsigned line, const char *function, __SIZE_TYPE__) {
+extern "C" void __assertfail(const char *message, const char *file, unsigned line, const char *function,
+                             __SIZE_TYPE__) {
   const struct {
     const char *file;
     unsigned line;
@@ -107,11 +110,15 @@ extern "C" void __assertfail(const char *message, const char *file, unsigned lin
     unsigned block[3], thread[3];
     const char *message;
   } arguments = {
-      file, line, function,
-      {__builtin_amdgcn_workgroup_id_x() + scalepy::launch_info().first_block_x, __builtin_amdgcn_workgroup_id_y(), __builtin_amdgcn_workgroup_id_z()},
+      file,
+      line,
+      function,
+      {__builtin_amdgcn_workgroup_id_x() + scalepy::launch_info().first_block_x,
+       __builtin_amdgcn_workgroup_id_y(), __builtin_amdgcn_workgroup_id_z()},
       {__builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(), __builtin_amdgcn_workitem_id_z()},
       message};
-  report(Destination::standard_error, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
+  report(Destination::standard_error,
+         "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
          reinterpret_cast<const char *>(&arguments));
   stop(assert_failure);
 }

@@ -92,7 +92,8 @@ inline CubeTexel across_edge(CubeTexel texel, int size) {
   const CubePlace place = texel.face < 2   ? on_cube(out, -down, -sign * along)
                           : texel.face < 4 ? on_cube(along, out, sign * down)
                                            : on_cube(sign * along, -down, out);
-  return {place.face, smaller((place.along + size) / 2, size - 1), smaller((place.down + size) / 2, size - 1)};
+  return {place.face, smaller((place.along + size) / 2, size - 1),
+          smaller((place.down + size) / 2, size - 1)};
 }
 
 }  // namespace scalepy::textures

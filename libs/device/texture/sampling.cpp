@@ -24,8 +24,12 @@ struct Footprint {
 class Lookup {
  public:
   Lookup(Address object, Geometry geometry, Floats coordinates, unsigned layer, Integers offsets)
-      : texture_(descriptor(object)), format_(texture_), geometry_(geometry), coordinates_(coordinates),
-        offsets_(offsets), slice_(smaller(geometry == cube ? layer & 0xffff : layer, last_layer(texture_))) {
+      : texture_(descriptor(object)),
+        format_(texture_),
+        geometry_(geometry),
+        coordinates_(coordinates),
+        offsets_(offsets),
+        slice_(smaller(geometry == cube ? layer & 0xffff : layer, last_layer(texture_))) {
     if (geometry != cube) return;
     const float scale = 1 / __builtin_reduce_max(__builtin_elementwise_abs(coordinates.xyz));
     const CubePlace place = on_cube(coordinates.x * scale, coordinates.y * scale, coordinates.z * scale);
@@ -73,7 +77,8 @@ class Lookup {
       if (!weight) continue;
 #pragma unroll
       for (int channel = 0; channel < 4; channel++)
-        if (channel < format_.channels) blends[channel].add(format_, channel, column(footprint, channel), weights);
+        if (channel < format_.channels)
+          blends[channel].add(format_, channel, column(footprint, channel), weights);
     }
     Words result = {};
 #pragma unroll
@@ -139,12 +144,14 @@ class Lookup {
     const bool repeats = mode == AddressMode::wrap || mode == AddressMode::mirror;
     const bool is_mipmapped = texture_.level_count > 1;
     if ((repeats && !texture_.normalized_coordinates) || is_seamless()) mode = AddressMode::clamp;
-    return Axis(mode, level.size[number], texture_.normalized_coordinates || is_mipmapped || geometry_ == cube);
+    return Axis(mode, level.size[number],
+                texture_.normalized_coordinates || is_mipmapped || geometry_ == cube);
   }
 
   Span span(Level &level, int number, bool clamps_position) const {
     if (number == 1 && geometry_ == line) return {0, 0};
-    return axis(level, number).span(coordinates_[number], offsets_[number], clamps_position && !is_seamless());
+    return axis(level, number)
+        .span(coordinates_[number], offsets_[number], clamps_position && !is_seamless());
   }
 
   Words codes(Level &level, int x, int y, int slice) const {
@@ -154,14 +161,16 @@ class Lookup {
   Footprint read(Level &level, int x, int y, int slice) const {
     if (is_seamless()) return read_across_edges(level, x, y);
     const Axis along = axis(level, 0), down = axis(level, 1);
-    const int columns[] = {along.resolve(x), along.resolve(x + 1)}, rows[] = {down.resolve(y), down.resolve(y + 1)};
+    const int columns[] = {along.resolve(x), along.resolve(x + 1)},
+              rows[] = {down.resolve(y), down.resolve(y + 1)};
     const bool touches_border = (columns[0] | columns[1] | rows[0] | rows[1] | slice) < 0;
     const Words border = touches_border ? border_codes(texture_, format_) : Words{};
     Footprint footprint;
 #pragma unroll
     for (int tap = 0; tap < 4; tap++) {
       const int column = columns[tap % 2], row = rows[tap / 2];
-      footprint.codes[tap] = (column | row | slice) < 0 ? border : load_codes(format_, level, column, row, slice);
+      footprint.codes[tap] =
+          (column | row | slice) < 0 ? border : load_codes(format_, level, column, row, slice);
     }
     return footprint;
   }
@@ -220,7 +229,9 @@ Floats step_on_cube(Floats direction, Floats step) {
   const Floats moved = direction + step;
   const CubePlace to = on_face(from.face, moved.x, moved.y, moved.z);
   const float distance = __builtin_reduce_max(__builtin_elementwise_abs(moved.xyz));
-  return Floats{to.along / distance - from.along / from.out, to.down / distance - from.down / from.out, 0, 0} / 2;
+  return Floats{to.along / distance - from.along / from.out, to.down / distance - from.down / from.out, 0,
+                0} /
+         2;
 }
 
 }  // namespace
@@ -242,8 +253,9 @@ int __scalepy_texture_gradient_level(Address object, Geometry geometry, Floats c
   return __scalepy_texture_level(object, __builtin_log2f(texels) + 0.25f / whole_weight);
 }
 
-__attribute__((always_inline)) Words __scalepy_texture_sample(Address object, Geometry geometry, Floats coordinates,
-                                                              unsigned layer, Integers offsets, int level) {
+__attribute__((always_inline)) Words __scalepy_texture_sample(Address object, Geometry geometry,
+                                                              Floats coordinates, unsigned layer,
+                                                              Integers offsets, int level) {
   Descriptor &texture = descriptor(object);
   if (!fits(texture, geometry)) return {};
   const Lookup lookup(object, geometry, coordinates, layer, offsets);
@@ -255,8 +267,9 @@ __attribute__((always_inline)) Words __scalepy_texture_sample(Address object, Ge
 
 // Whole coordinates name a texel whatever the modes are. Outside, the result is zero, unless the instruction
 // has a level: then it is the nearest texel.
-__attribute__((always_inline)) Words __scalepy_texture_fetch(Address object, Geometry geometry, Integers coordinates,
-                                                             unsigned layer, Integers offsets, bool has_level,
+__attribute__((always_inline)) Words __scalepy_texture_fetch(Address object, Geometry geometry,
+                                                             Integers coordinates, unsigned layer,
+                                                             Integers offsets, bool has_level,
                                                              unsigned level_number) {
   Descriptor &texture = descriptor(object);
   if (!fits(texture, geometry) || (has_level && level_number >= texture.level_count)) return {};
@@ -280,9 +293,9 @@ unsigned __scalepy_texture_size(Address object, unsigned axis, unsigned level, b
   if (level >= texture.level_count) return 0;
   const TextureShape shape = texture.shape;
   const bool is_flat = shape == TextureShape::one_dimensional && !is_surface && !texture.layer_count;
-  const unsigned axes = shape == TextureShape::three_dimensional                 ? 3
+  const unsigned axes = shape == TextureShape::three_dimensional            ? 3
                         : shape >= TextureShape::two_dimensional || is_flat ? 2
-                                                                                 : 1;
+                                                                            : 1;
   return axis < axes ? texture.levels[level].size[axis] : axis == axes ? texture.layer_count : 0;
 }
 }

@@ -20,8 +20,12 @@ template <class Value> inline auto *global(Address address) {
   return reinterpret_cast<__attribute__((address_space(1))) Value *>(address);
 }
 
-template <class Value> inline Value smaller(Value first, Value second) { return second < first ? second : first; }
-template <class Value> inline Value larger(Value first, Value second) { return second > first ? second : first; }
+template <class Value> inline Value smaller(Value first, Value second) {
+  return second < first ? second : first;
+}
+template <class Value> inline Value larger(Value first, Value second) {
+  return second > first ? second : first;
+}
 template <class Value> inline Value clamp(Value value, Value low, Value high) {
   return smaller(larger(value, low), high);
 }

@@ -4,9 +4,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <utility>
 #include <climits>
 #include <thread>
+#include <utility>
 
 #include "hsa/abi.h"
 

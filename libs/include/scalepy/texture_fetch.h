@@ -41,22 +41,48 @@ template <class _Texel> __SCALEPY_DEVICE _Texel __texel(uint4 __words) {
 }
 
 template <class _Channel> struct __four_of;
-template <> struct __four_of<char> { typedef char4 __type; };
-template <> struct __four_of<signed char> { typedef char4 __type; };
-template <> struct __four_of<unsigned char> { typedef uchar4 __type; };
-template <> struct __four_of<short> { typedef short4 __type; };
-template <> struct __four_of<unsigned short> { typedef ushort4 __type; };
-template <> struct __four_of<int> { typedef int4 __type; };
-template <> struct __four_of<unsigned> { typedef uint4 __type; };
-template <> struct __four_of<float> { typedef float4 __type; };
+template <> struct __four_of<char> {
+  typedef char4 __type;
+};
+template <> struct __four_of<signed char> {
+  typedef char4 __type;
+};
+template <> struct __four_of<unsigned char> {
+  typedef uchar4 __type;
+};
+template <> struct __four_of<short> {
+  typedef short4 __type;
+};
+template <> struct __four_of<unsigned short> {
+  typedef ushort4 __type;
+};
+template <> struct __four_of<int> {
+  typedef int4 __type;
+};
+template <> struct __four_of<unsigned> {
+  typedef uint4 __type;
+};
+template <> struct __four_of<float> {
+  typedef float4 __type;
+};
 
 template <int _Count, bool _IsVector> struct __floats;
-template <> struct __floats<1, false> { typedef float __type; };
-template <> struct __floats<1, true> { typedef float1 __type; };
-template <> struct __floats<2, true> { typedef float2 __type; };
-template <> struct __floats<4, true> { typedef float4 __type; };
+template <> struct __floats<1, false> {
+  typedef float __type;
+};
+template <> struct __floats<1, true> {
+  typedef float1 __type;
+};
+template <> struct __floats<2, true> {
+  typedef float2 __type;
+};
+template <> struct __floats<4, true> {
+  typedef float4 __type;
+};
 
-template <class _Texel, cudaTextureReadMode _Mode> struct __reading { typedef _Texel __type; };
+template <class _Texel, cudaTextureReadMode _Mode> struct __reading {
+  typedef _Texel __type;
+};
 template <class _Texel>
 struct __reading<_Texel, cudaReadModeNormalizedFloat>
     : __floats<sizeof(_Texel) / sizeof(__channel<_Texel>), __is_class(_Texel)> {};
@@ -72,42 +98,43 @@ using __gathered = typename __four_of<__channel<__read<_Texel, _Mode>>>::__type;
 #define __SCALEPY_WORDS(words) "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
 
 // The bodies of the functions. `operands` is the instruction's text after the object.
-#define __SCALEPY_FETCH(opcode, operands, ...)                                              \
-  uint4 __words;                                                                            \
+#define __SCALEPY_FETCH(opcode, operands, ...)                                                             \
+  uint4 __words;                                                                                           \
   asm(opcode " {%0,%1,%2,%3}, [%4," operands ";" : __SCALEPY_WORDS(__words) : "l"(__object), __VA_ARGS__); \
   return __scalepy::__texel<_Texel>(__words)
-#define __SCALEPY_FETCH_SPARSE(opcode, operands, ...)                                                      \
-  uint4 __words;                                                                                           \
-  unsigned __flag;                                                                                         \
+#define __SCALEPY_FETCH_SPARSE(opcode, operands, ...)                                         \
+  uint4 __words;                                                                              \
+  unsigned __flag;                                                                            \
   asm("{ .reg .pred p; " opcode " {%0,%1,%2,%3}|p, [%5," operands "; selp.u32 %4, 1, 0, p; }" \
-      : __SCALEPY_WORDS(__words), "=r"(__flag) : "l"(__object), __VA_ARGS__);                        \
-  *__is_resident = __flag != 0;                                                                            \
+      : __SCALEPY_WORDS(__words), "=r"(__flag)                                                \
+      : "l"(__object), __VA_ARGS__);                                                          \
+  *__is_resident = __flag != 0;                                                               \
   return __scalepy::__texel<_Texel>(__words)
 
 // A function that returns the texel, and its twin that stores it.
-#define __SCALEPY_OBJECT_FETCH(name, parameters, arguments, ...)                                        \
-  template <class _Texel>                                                                               \
-  __SCALEPY_DEVICE _Texel name(cudaTextureObject_t __object, __SCALEPY_LIST parameters) {               \
-    __VA_ARGS__;                                                                                        \
-  }                                                                                                     \
-  template <class _Texel>                                                                               \
+#define __SCALEPY_OBJECT_FETCH(name, parameters, arguments, ...)                                          \
+  template <class _Texel>                                                                                 \
+  __SCALEPY_DEVICE _Texel name(cudaTextureObject_t __object, __SCALEPY_LIST parameters) {                 \
+    __VA_ARGS__;                                                                                          \
+  }                                                                                                       \
+  template <class _Texel>                                                                                 \
   __SCALEPY_DEVICE void name(_Texel *__result, cudaTextureObject_t __object, __SCALEPY_LIST parameters) { \
-    *__result = name<_Texel>(__object, __SCALEPY_LIST arguments);                                       \
+    *__result = name<_Texel>(__object, __SCALEPY_LIST arguments);                                         \
   }
 
-#define __SCALEPY_TEXTURE(name, type, parameters, arguments, ...)                                     \
-  __SCALEPY_OBJECT_FETCH(name, parameters, arguments, __SCALEPY_FETCH(__VA_ARGS__))                   \
-  template <class _Texel, cudaTextureReadMode _Mode>                                                  \
-  __SCALEPY_DEVICE __scalepy::__read<_Texel, _Mode> name(                                             \
-      texture<_Texel, cudaTextureType##type, _Mode> __reference, __SCALEPY_LIST parameters) {         \
-    return name<__scalepy::__read<_Texel, _Mode>>(__scalepy::__bound_object(__reference),             \
-                                                  __SCALEPY_LIST arguments);                          \
+#define __SCALEPY_TEXTURE(name, type, parameters, arguments, ...)                             \
+  __SCALEPY_OBJECT_FETCH(name, parameters, arguments, __SCALEPY_FETCH(__VA_ARGS__))           \
+  template <class _Texel, cudaTextureReadMode _Mode>                                          \
+  __SCALEPY_DEVICE __scalepy::__read<_Texel, _Mode> name(                                     \
+      texture<_Texel, cudaTextureType##type, _Mode> __reference, __SCALEPY_LIST parameters) { \
+    return name<__scalepy::__read<_Texel, _Mode>>(__scalepy::__bound_object(__reference),     \
+                                                  __SCALEPY_LIST arguments);                  \
   }
 
 // Geometries that a sparse array can have also report whether the texel is resident.
-#define __SCALEPY_SPARSE_TEXTURE(name, type, parameters, arguments, ...)                  \
-  __SCALEPY_TEXTURE(name, type, parameters, arguments, __VA_ARGS__)                       \
-  __SCALEPY_OBJECT_FETCH(name, (__SCALEPY_LIST parameters, bool *__is_resident),          \
+#define __SCALEPY_SPARSE_TEXTURE(name, type, parameters, arguments, ...)         \
+  __SCALEPY_TEXTURE(name, type, parameters, arguments, __VA_ARGS__)              \
+  __SCALEPY_OBJECT_FETCH(name, (__SCALEPY_LIST parameters, bool *__is_resident), \
                          (__SCALEPY_LIST arguments, __is_resident), __SCALEPY_FETCH_SPARSE(__VA_ARGS__))
 
 // clang-format off
@@ -167,5 +194,6 @@ __SCALEPY_OBJECT_FETCH(tex2Dgather, (float __x, float __y, bool *__is_resident, 
 template <class _Texel, cudaTextureReadMode _Mode>
 __SCALEPY_DEVICE __scalepy::__gathered<_Texel, _Mode> tex2Dgather(
     texture<_Texel, cudaTextureType2D, _Mode> __reference, float __x, float __y, int __component = 0) {
-  return tex2Dgather<__scalepy::__gathered<_Texel, _Mode>>(__scalepy::__bound_object(__reference), __x, __y, __component);
+  return tex2Dgather<__scalepy::__gathered<_Texel, _Mode>>(__scalepy::__bound_object(__reference), __x, __y,
+                                                           __component);
 }

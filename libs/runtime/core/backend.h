@@ -25,7 +25,7 @@ struct LoadedModule {
 struct Backend : Drivers {
   // Loads one of our fat binaries, PTX text, or a format of the vendor's own into the current context.
   LoadedModule (*load)(const void *image, JitOptions options);
-  int version;           // what cuDriverGetVersion reports
+  int version;            // what cuDriverGetVersion reports
   bool unusable_at_exit;  // the vendor's library is torn down before the program's own static objects
 };
 

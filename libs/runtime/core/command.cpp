@@ -15,7 +15,8 @@ namespace scalepy {
 Workspace::Workspace() {
   std::error_code error;
   std::string pattern = std::filesystem::temp_directory_path(error) / "scalepy-XXXXXX";
-  if (!mkdtemp(pattern.data())) fail(CUDA_ERROR_OPERATING_SYSTEM, "cannot make a temporary folder: check TMPDIR");
+  if (!mkdtemp(pattern.data()))
+    fail(CUDA_ERROR_OPERATING_SYSTEM, "cannot make a temporary folder: check TMPDIR");
   folder_ = pattern;
 }
 
@@ -27,7 +28,8 @@ Workspace::~Workspace() {
 std::string Workspace::write(const std::string &name, std::string_view contents) const {
   std::error_code error;
   std::filesystem::create_directories((folder_ / name).parent_path(), error);
-  require(bool(std::ofstream(path(name), std::ios::binary) << contents << std::flush), CUDA_ERROR_OPERATING_SYSTEM);
+  require(bool(std::ofstream(path(name), std::ios::binary) << contents << std::flush),
+          CUDA_ERROR_OPERATING_SYSTEM);
   return path(name);
 }
 
@@ -51,7 +53,8 @@ Workspace::Outcome Workspace::run(std::vector<std::string> arguments) const {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path(".log").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path(".log").c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   pid_t child;
   const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), variables.data());

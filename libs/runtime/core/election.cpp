@@ -33,7 +33,8 @@ struct Copy {
   decltype(&scalepy_own_core) own_core;
 };
 
-void find_copy_in_notes(const char *note, const ElfW(Phdr) & segment, const char *file, std::vector<Copy> &copies) {
+void find_copy_in_notes(const char *note, const ElfW(Phdr) & segment, const char *file,
+                        std::vector<Copy> &copies) {
   const size_t alignment = segment.p_align == 8 ? 8 : 4;
   for (const char *end = note + segment.p_memsz; note + sizeof(ElfW(Nhdr)) <= end;) {
     const auto *header = reinterpret_cast<const ElfW(Nhdr) *>(note);

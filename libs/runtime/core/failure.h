@@ -17,7 +17,8 @@ struct Failure {
 [[noreturn]] void fail(int code);
 
 inline void require(bool condition, int code = CUDA_ERROR_INVALID_VALUE) {
-  if (!condition) [[unlikely]] fail(code);
+  if (!condition) [[unlikely]]
+    fail(code);
 }
 
 inline void check(int status) { require(status == 0, status); }

@@ -68,7 +68,9 @@ class Reader {
     return result;
   }
 
-  std::string name(uint64_t offset) const { return std::string(slice(offset, bytes_.find('\0', offset) - offset)); }
+  std::string name(uint64_t offset) const {
+    return std::string(slice(offset, bytes_.find('\0', offset) - offset));
+  }
 
   Image image(const ImageRecord &record) const {
     const std::string target(record.target, strnlen(record.target, sizeof record.target));
@@ -78,12 +80,14 @@ class Reader {
   Image image_with_symbols(const ImageRecord &record) const {
     Image result = image(record);
     for (const auto &kernel : records<KernelRecord>(record.kernels, record.kernel_count)) {
-      result.kernels.push_back({name(kernel.name), records<Parameter>(kernel.parameters, kernel.parameter_count),
+      result.kernels.push_back({name(kernel.name),
+                                records<Parameter>(kernel.parameters, kernel.parameter_count),
                                 bool(kernel.flags & 1), bool(kernel.flags & 2), kernel.most_threads,
                                 kernel.registers, kernel.shared_bytes, kernel.stack_bytes});
     }
     for (const auto &variable : records<VariableRecord>(record.variables, record.variable_count)) {
-      result.variables.push_back({name(variable.name), variable.size, bool(variable.flags & 1), bool(variable.flags & 2)});
+      result.variables.push_back(
+          {name(variable.name), variable.size, bool(variable.flags & 1), bool(variable.flags & 2)});
     }
     return result;
   }
@@ -135,8 +139,9 @@ std::string_view bytes_of(const void *image) { return {static_cast<const char *>
 Image choose(const void *binary, const std::string &gpu, const std::function<int(const Image &)> &rank) {
   const auto header = load<Header>(binary);
   if (header.version > newest_version) {
-    fail(CUDA_ERROR_INVALID_IMAGE, "a fat binary has version " + std::to_string(header.version) +
-                                       ", which is newer than this runtime; link with the scalepy that compiled it");
+    fail(CUDA_ERROR_INVALID_IMAGE,
+         "a fat binary has version " + std::to_string(header.version) +
+             ", which is newer than this runtime; link with the scalepy that compiled it");
   }
   const Reader reader(bytes_of(binary));
   const auto records = reader.records<ImageRecord>(sizeof header, header.image_count);
@@ -145,11 +150,13 @@ Image choose(const void *binary, const std::string &gpu, const std::function<int
   std::string targets;
   for (const ImageRecord &record : records) {
     const Image image = reader.image(record);
-    targets += (targets.empty() ? "" : ", ") + image.target + (image.kind == Kind::bitcode ? " (not device-linked)" : "");
+    targets += (targets.empty() ? "" : ", ") + image.target +
+               (image.kind == Kind::bitcode ? " (not device-linked)" : "");
     if (const int image_rank = rank(image); image_rank > best_rank) best = &record, best_rank = image_rank;
   }
   if (!best) {
-    fail(CUDA_ERROR_NO_BINARY_FOR_GPU, "this program has code for " + (targets.empty() ? "no target" : targets) +
+    fail(CUDA_ERROR_NO_BINARY_FOR_GPU, "this program has code for " +
+                                           (targets.empty() ? "no target" : targets) +
                                            ", but the GPU needs " + gpu + "; build it with --targets=" + gpu);
   }
   return reader.image_with_symbols(*best);

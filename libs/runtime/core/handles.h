@@ -53,7 +53,8 @@ template <class T, int Error = CUDA_ERROR_INVALID_HANDLE> class Handles {
   template <class Predicate> std::vector<std::shared_ptr<T>> take_if(Predicate chosen) {
     std::vector<std::shared_ptr<T>> taken;
     std::lock_guard lock(mutex_);
-    std::erase_if(objects_, [&](auto &entry) { return chosen(*entry.second) && taken.emplace_back(entry.second); });
+    std::erase_if(objects_,
+                  [&](auto &entry) { return chosen(*entry.second) && taken.emplace_back(entry.second); });
     return taken;
   }
 

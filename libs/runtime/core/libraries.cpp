@@ -55,7 +55,8 @@ class BorrowedContext {
 
   explicit BorrowedContext(CUdevice device = any_device) {
     CUdevice current;
-    if (vendor().CtxGetDevice(&current) == CUDA_SUCCESS && (device == any_device || device == current)) return;
+    if (vendor().CtxGetDevice(&current) == CUDA_SUCCESS && (device == any_device || device == current))
+      return;
     CUcontext context;
     // It stays retained, as releasing it would unload the module again.
     check(vendor().DevicePrimaryCtxRetain(&context, device == any_device ? 0 : device));
@@ -100,8 +101,8 @@ CUfunction function_of(Kernel &kernel) {
 
 CUfunction function_of(CUkernel kernel) { return function_of(*the<Kernels>().at(kernel)); }
 
-void load_library(CUlibrary *handle, const void *code, CUjit_option *jit_names, void **jit_values, unsigned jit_count,
-                  CUlibraryOption *names, void **values, unsigned count) {
+void load_library(CUlibrary *handle, const void *code, CUjit_option *jit_names, void **jit_values,
+                  unsigned jit_count, CUlibraryOption *names, void **values, unsigned count) {
   require(handle && (jit_count == 0 || (jit_names && jit_values)) && (count == 0 || (names && values)));
   auto library = std::make_shared<Library>();
   library->image = fatbin::unwrap(code);
@@ -115,8 +116,10 @@ void load_library(CUlibrary *handle, const void *code, CUjit_option *jit_names, 
   *handle = the<Libraries>().add<CUlibrary>(library);
 }
 
-void load_library_file(CUlibrary *handle, const char *path, CUjit_option *jit_names, void **jit_values, unsigned jit_count, CUlibraryOption *, void **, unsigned) {
-  load_library(handle, fatbin::read_file(path).c_str(), jit_names, jit_values, jit_count, nullptr, nullptr, 0);
+void load_library_file(CUlibrary *handle, const char *path, CUjit_option *jit_names, void **jit_values,
+                       unsigned jit_count, CUlibraryOption *, void **, unsigned) {
+  load_library(handle, fatbin::read_file(path).c_str(), jit_names, jit_values, jit_count, nullptr, nullptr,
+               0);
 }
 
 void unload_library(CUlibrary handle) {
@@ -231,11 +234,14 @@ void add_setting(CUkernel handle, Kernel::Setting setting) {
 }
 
 void set_attribute(CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice device) {
-  add_setting(kernel, {device, [=](CUfunction function) { return vendor().FuncSetAttribute(function, attribute, value); }});
+  add_setting(kernel, {device, [=](CUfunction function) {
+                         return vendor().FuncSetAttribute(function, attribute, value);
+                       }});
 }
 
 void set_cache_configuration(CUkernel kernel, CUfunc_cache cache, CUdevice device) {
-  add_setting(kernel, {device, [=](CUfunction function) { return vendor().FuncSetCacheConfig(function, cache); }});
+  add_setting(kernel,
+              {device, [=](CUfunction function) { return vendor().FuncSetCacheConfig(function, cache); }});
 }
 
 // Kernels in place of functions
@@ -273,7 +279,8 @@ NodeCopy with_function(CUgraphNodeParams *parameters) {
   return node;
 }
 
-template <auto Slot, int Table, class... Parameters> void accept_kernels(CUresult (*&function)(Parameters...)) {
+template <auto Slot, int Table, class... Parameters>
+void accept_kernels(CUresult (*&function)(Parameters...)) {
   function = [](Parameters... arguments) {
     return attempt([&] { check((backend().tables[Table].*Slot)(with_function(arguments)...)); });
   };
@@ -291,10 +298,12 @@ void forget_context(ContextId context) {
   for (const auto &library : the<Libraries>().all()) {
     std::lock_guard lock(library->mutex);
     // The modules of other contexts point at managed memory that has just gone, so they load again.
-    const bool all = std::erase_if(library->managed, [&](auto &entry) { return entry.second.owner == context; });
+    const bool all =
+        std::erase_if(library->managed, [&](auto &entry) { return entry.second.owner == context; });
     std::erase_if(library->instances, [&](const auto &instance) { return all || inside(instance); });
     for (const auto &[name, kernel] : library->kernels) {
-      std::erase_if(the<Kernels>().at(kernel)->instances, [&](const auto &instance) { return all || inside(instance); });
+      std::erase_if(the<Kernels>().at(kernel)->instances,
+                    [&](const auto &instance) { return all || inside(instance); });
     }
   }
   forget_modules_of(context);
@@ -356,8 +365,9 @@ void add_library_functions(Drivers &drivers) {
                  &Driver::OccupancyMaxPotentialBlockSize, &Driver::OccupancyMaxPotentialBlockSizeWithFlags,
                  &Driver::OccupancyAvailableDynamicSMemPerBlock, &Driver::OccupancyMaxActiveClusters,
                  &Driver::OccupancyMaxPotentialClusterSize, &Driver::GraphAddKernelNode,
-                 &Driver::GraphKernelNodeSetParams, &Driver::GraphExecKernelNodeSetParams, &Driver::GraphAddNode,
-                 &Driver::GraphNodeSetParams, &Driver::GraphExecNodeSetParams>(drivers);
+                 &Driver::GraphKernelNodeSetParams, &Driver::GraphExecKernelNodeSetParams,
+                 &Driver::GraphAddNode, &Driver::GraphNodeSetParams, &Driver::GraphExecNodeSetParams>(
+      drivers);
 }
 
 }  // namespace scalepy

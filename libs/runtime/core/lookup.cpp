@@ -69,7 +69,8 @@ constexpr Change changes[] = {
 void *function_named(const Driver &table, std::string_view name) {
   void *function = nullptr;
   for (const Slot &slot : slots) {
-    if (slot.name == name) std::memcpy(&function, reinterpret_cast<const char *>(&table) + slot.offset, sizeof function);
+    if (slot.name == name)
+      std::memcpy(&function, reinterpret_cast<const char *>(&table) + slot.offset, sizeof function);
   }
   return function;
 }

@@ -36,7 +36,8 @@ class SideStream {
   CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
-void load_with_options(CUmodule *module, const void *image, unsigned count, CUjit_option *names, void **values) {
+void load_with_options(CUmodule *module, const void *image, unsigned count, CUjit_option *names,
+                       void **values) {
   require(module && (count == 0 || (names && values)));
   const LoadedModule loaded = backend().load(fatbin::unwrap(image), {count, names, values});
   if (!loaded.managed_variables.empty()) {
@@ -47,7 +48,9 @@ void load_with_options(CUmodule *module, const void *image, unsigned count, CUji
   *module = loaded.module;
 }
 
-void load_image(CUmodule *module, const void *image) { load_with_options(module, image, 0, nullptr, nullptr); }
+void load_image(CUmodule *module, const void *image) {
+  load_with_options(module, image, 0, nullptr, nullptr);
+}
 
 void load_file(CUmodule *module, const char *path) { load_image(module, fatbin::read_file(path).c_str()); }
 
@@ -67,7 +70,8 @@ void get_module_global(CUdeviceptr *address, size_t *size, CUmodule module, cons
   set_if_given(size, storage->variables.at(name).size);
 }
 
-void link_file(CUlinkState link, CUjitInputType type, const char *path, unsigned count, CUjit_option *names, void **values) {
+void link_file(CUlinkState link, CUjitInputType type, const char *path, unsigned count, CUjit_option *names,
+               void **values) {
   std::string contents = fatbin::read_file(path);
   const size_t size = contents.size() + (type == CU_JIT_INPUT_PTX);
   check(vendor().LinkAddData(link, type, contents.data(), size, path, count, names, values));

@@ -36,10 +36,10 @@ void refuse_calls_from_now_on() {
   static Drivers drivers = refusing_drivers<CUDA_ERROR_DEINITIALIZED>();
   for (Driver &table : drivers.tables) {
     auto accept = [](auto &...functions) { ((functions = Always<CUDA_SUCCESS>()), ...); };
-    accept(table.MemFree, table.MemFreeHost, table.MemFreeAsync, table.MemHostUnregister, table.MemPoolDestroy,
-           table.ArrayDestroy, table.TexObjectDestroy, table.SurfObjectDestroy, table.StreamDestroy,
-           table.EventDestroy, table.GraphDestroy, table.GraphExecDestroy, table.ModuleUnload,
-           table.LibraryUnload, table.CtxDestroy, table.DevicePrimaryCtxRelease);
+    accept(table.MemFree, table.MemFreeHost, table.MemFreeAsync, table.MemHostUnregister,
+           table.MemPoolDestroy, table.ArrayDestroy, table.TexObjectDestroy, table.SurfObjectDestroy,
+           table.StreamDestroy, table.EventDestroy, table.GraphDestroy, table.GraphExecDestroy,
+           table.ModuleUnload, table.LibraryUnload, table.CtxDestroy, table.DevicePrimaryCtxRelease);
     table.CtxGetId = vendor().CtxGetId;
   }
   own_core().drivers = &drivers;

@@ -10,8 +10,9 @@ struct FormatRow {
   unsigned channels = 0;  // for a kind that fixes them
 };
 
-#define NORMALIZED(Sign, SIGN, bits, channels) \
-  {cudaChannelFormatKind##Sign##Normalized##bits##X##channels, CU_AD_FORMAT_##SIGN##_INT##bits##X##channels, bits, channels}
+#define NORMALIZED(Sign, SIGN, bits, channels)                                                               \
+  {cudaChannelFormatKind##Sign##Normalized##bits##X##channels, CU_AD_FORMAT_##SIGN##_INT##bits##X##channels, \
+   bits, channels}
 constexpr FormatRow format_rows[] = {
     {cudaChannelFormatKindSigned, CU_AD_FORMAT_SIGNED_INT8, 8},
     {cudaChannelFormatKindSigned, CU_AD_FORMAT_SIGNED_INT16, 16},
@@ -21,14 +22,23 @@ constexpr FormatRow format_rows[] = {
     {cudaChannelFormatKindUnsigned, CU_AD_FORMAT_UNSIGNED_INT32, 32},
     {cudaChannelFormatKindFloat, CU_AD_FORMAT_HALF, 16},
     {cudaChannelFormatKindFloat, CU_AD_FORMAT_FLOAT, 32},
-    NORMALIZED(Unsigned, UNORM, 8, 1), NORMALIZED(Unsigned, UNORM, 8, 2), NORMALIZED(Unsigned, UNORM, 8, 4),
-    NORMALIZED(Unsigned, UNORM, 16, 1), NORMALIZED(Unsigned, UNORM, 16, 2), NORMALIZED(Unsigned, UNORM, 16, 4),
-    NORMALIZED(Signed, SNORM, 8, 1), NORMALIZED(Signed, SNORM, 8, 2), NORMALIZED(Signed, SNORM, 8, 4),
-    NORMALIZED(Signed, SNORM, 16, 1), NORMALIZED(Signed, SNORM, 16, 2), NORMALIZED(Signed, SNORM, 16, 4),
+    NORMALIZED(Unsigned, UNORM, 8, 1),
+    NORMALIZED(Unsigned, UNORM, 8, 2),
+    NORMALIZED(Unsigned, UNORM, 8, 4),
+    NORMALIZED(Unsigned, UNORM, 16, 1),
+    NORMALIZED(Unsigned, UNORM, 16, 2),
+    NORMALIZED(Unsigned, UNORM, 16, 4),
+    NORMALIZED(Signed, SNORM, 8, 1),
+    NORMALIZED(Signed, SNORM, 8, 2),
+    NORMALIZED(Signed, SNORM, 8, 4),
+    NORMALIZED(Signed, SNORM, 16, 1),
+    NORMALIZED(Signed, SNORM, 16, 2),
+    NORMALIZED(Signed, SNORM, 16, 4),
 };
 #undef NORMALIZED
 
-CUDA_ARRAY3D_DESCRIPTOR describe_array(const cudaChannelFormatDesc *description, cudaExtent extent, unsigned flags) {
+CUDA_ARRAY3D_DESCRIPTOR describe_array(const cudaChannelFormatDesc *description, cudaExtent extent,
+                                       unsigned flags) {
   const auto [format, channels] = format_of(given(description));
   return {extent.width, extent.height, extent.depth, format, channels, flags};
 }
@@ -40,7 +50,8 @@ TexelFormat format_of(const cudaChannelFormatDesc &description) {
   const unsigned channels = y == 0 ? 1 : z == 0 ? 2 : 4;
   const bool even = y == (channels > 1 ? x : 0) && z == (channels > 2 ? x : 0) && w == z;
   for (const FormatRow &row : format_rows) {
-    if (even && row.kind == kind && row.bits == x && (!row.channels || row.channels == channels)) return {row.format, channels};
+    if (even && row.kind == kind && row.bits == x && (!row.channels || row.channels == channels))
+      return {row.format, channels};
   }
   if (kind == cudaChannelFormatKindNV12 || kind >= cudaChannelFormatKindUnsignedBlockCompressed1) {
     fail(cudaErrorNotSupported, "block-compressed, packed and video channel formats are not supported");
@@ -50,7 +61,8 @@ TexelFormat format_of(const cudaChannelFormatDesc &description) {
 
 cudaChannelFormatDesc description_of(CUarray_format format, unsigned channels) {
   for (const auto [kind, candidate, bits, fixed] : format_rows) {
-    if (candidate == format) return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0, kind};
+    if (candidate == format)
+      return {bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 3 ? bits : 0, kind};
   }
   fail(cudaErrorInvalidChannelDescriptor);
 }
@@ -66,21 +78,25 @@ size_t texel_bytes(cudaArray_const_t array) {
   return description_of(shape.Format, shape.NumChannels).x / 8 * shape.NumChannels;
 }
 
-extern "C" cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
+extern "C" cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                                       cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};
 }
 
-void MallocArray(cudaArray_t *array, const cudaChannelFormatDesc *description, size_t width, size_t height, unsigned flags) {
+void MallocArray(cudaArray_t *array, const cudaChannelFormatDesc *description, size_t width, size_t height,
+                 unsigned flags) {
   require(!(flags & (cudaArrayLayered | cudaArrayCubemap)));
   Malloc3DArray(array, description, {width, height, 0}, flags);
 }
 
-void Malloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *description, cudaExtent extent, unsigned flags) {
+void Malloc3DArray(cudaArray_t *array, const cudaChannelFormatDesc *description, cudaExtent extent,
+                   unsigned flags) {
   const auto shape = describe_array(description, extent, flags);
   call(driver().Array3DCreate, array, &shape);
 }
 
-void MallocMipmappedArray(cudaMipmappedArray_t *mipmap, const cudaChannelFormatDesc *description, cudaExtent extent, unsigned levels, unsigned flags) {
+void MallocMipmappedArray(cudaMipmappedArray_t *mipmap, const cudaChannelFormatDesc *description,
+                          cudaExtent extent, unsigned levels, unsigned flags) {
   const auto shape = describe_array(description, extent, flags);
   call(driver().MipmappedArrayCreate, mipmap, &shape, levels);
 }
@@ -93,7 +109,8 @@ void FreeMipmappedArray(cudaMipmappedArray_t mipmap) {
   if (mipmap) call(driver().MipmappedArrayDestroy, mipmap);
 }
 
-void ArrayGetInfo(cudaChannelFormatDesc *description, cudaExtent *extent, unsigned *flags, cudaArray_t array) {
+void ArrayGetInfo(cudaChannelFormatDesc *description, cudaExtent *extent, unsigned *flags,
+                  cudaArray_t array) {
   const auto shape = shape_of(array);
   set_if_given(description, description_of(shape.Format, shape.NumChannels));
   set_if_given(extent, cudaExtent{shape.Width, shape.Height, shape.Depth});

@@ -77,12 +77,13 @@ void DriverGetVersion(int *version) {
 
 void RuntimeGetVersion(int *version) { given(version) = CUDART_VERSION; }
 
-void GetDriverEntryPoint(const char *symbol, void **function, unsigned long long flags, cudaDriverEntryPointQueryResult *found) {
+void GetDriverEntryPoint(const char *symbol, void **function, unsigned long long flags,
+                         cudaDriverEntryPointQueryResult *found) {
   GetDriverEntryPointByVersion(symbol, function, CUDART_VERSION, flags, found);
 }
 
-void GetDriverEntryPointByVersion(const char *symbol, void **function, unsigned version, unsigned long long flags,
-                                  cudaDriverEntryPointQueryResult *found) {
+void GetDriverEntryPointByVersion(const char *symbol, void **function, unsigned version,
+                                  unsigned long long flags, cudaDriverEntryPointQueryResult *found) {
   if (flags == cudaEnableDefault && per_thread_default_stream) flags = cudaEnablePerThreadDefaultStream;
   call(driver().GetProcAddress, symbol, function, version, flags, found);
 }
@@ -118,7 +119,8 @@ void SetValidDevices(int *devices, int count) {
 void GetDeviceFlags(unsigned *flags) {
   int device, active;
   GetDevice(&device);
-  if (driver().CtxGetFlags(&given(flags)) != CUDA_SUCCESS) check(driver().DevicePrimaryCtxGetState(device, flags, &active));
+  if (driver().CtxGetFlags(&given(flags)) != CUDA_SUCCESS)
+    check(driver().DevicePrimaryCtxGetState(device, flags, &active));
   *flags |= cudaDeviceMapHost;
 }
 

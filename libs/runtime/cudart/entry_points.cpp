@@ -13,7 +13,8 @@ void need_nothing() {}
 void need_driver() { start_driver(); }
 
 // Out of line, so that the hundreds of entry points share one exception handler.
-__attribute__((noinline)) cudaError_t enter(void (*prepare)(), void (*body)(const void *), const void *closure) {
+__attribute__((noinline)) cudaError_t enter(void (*prepare)(), void (*body)(const void *),
+                                            const void *closure) {
   const auto error = static_cast<cudaError_t>(attempt([&] {
     prepare();
     body(closure);
@@ -54,7 +55,8 @@ using namespace scalepy::cudart;
 
 #define OWN(name, suffix, arity, need) ENTRY(name, suffix, arity, need, name(SCALEPY_ARGUMENTS(arity)))
 #define SAME(name, function, suffix, arity, need) \
-  ENTRY(name, suffix, arity, need, [](auto... arguments) { call(scalepy::driver().function, arguments...); }(SCALEPY_ARGUMENTS(arity)))
+  ENTRY(name, suffix, arity, need,                \
+        [](auto... arguments) { call(scalepy::driver().function, arguments...); }(SCALEPY_ARGUMENTS(arity)))
 
 extern "C" {
 #include "cudart/runtime_functions.def"

@@ -1,5 +1,5 @@
-// The runtime API, on top of the driver API. Each function here has the parameters of the one of the same name
-// in cuda_runtime_api.h, and throws a Failure in place of returning a code.
+// The runtime API, on top of the driver API. Each function here has the parameters of the one of the same
+// name in cuda_runtime_api.h, and throws a Failure in place of returning a code.
 #pragma once
 
 #include <cuda_profiler_api.h>
@@ -33,7 +33,8 @@ template <class To, class From> To as(From value) {
   }
 }
 
-template <class... Parameters, class... Arguments> void call(CUresult (*function)(Parameters...), Arguments... arguments) {
+template <class... Parameters, class... Arguments>
+void call(CUresult (*function)(Parameters...), Arguments... arguments) {
   check(function(as<Parameters>(arguments)...));
 }
 

@@ -19,20 +19,30 @@ constinit thread_local int pending_launch_count = 0;
 CUlaunchConfig configuration_of(const cudaLaunchConfig_t &launch) {
   require(launch.dynamicSmemBytes <= INT_MAX);
   const dim3 grid = launch.gridDim, block = launch.blockDim;
-  return {grid.x, grid.y, grid.z, block.x, block.y, block.z, unsigned(launch.dynamicSmemBytes), launch.stream,
-          as<CUlaunchAttribute *>(launch.attrs), launch.numAttrs};
+  return {grid.x,
+          grid.y,
+          grid.z,
+          block.x,
+          block.y,
+          block.z,
+          unsigned(launch.dynamicSmemBytes),
+          launch.stream,
+          as<CUlaunchAttribute *>(launch.attrs),
+          launch.numAttrs};
 }
 
 template <class Launch, class... Extra>
-void launch_with(Launch launch, const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
-                 cudaStream_t stream, Extra... extra) {
+void launch_with(Launch launch, const void *function, dim3 grid, dim3 block, void **arguments,
+                 size_t shared_bytes, cudaStream_t stream, Extra... extra) {
   require(shared_bytes <= INT_MAX);
-  call(launch, kernel_of(function), grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes, stream, arguments, extra...);
+  call(launch, kernel_of(function), grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes, stream,
+       arguments, extra...);
 }
 
 }  // namespace
 
-extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, CUstream_st *stream) {
+extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
+                                                CUstream_st *stream) {
   if (pending_launch_count == most_nested_launches) {
     explain("a kernel was not launched: its <<<...>>> is nested in the arguments of too many others");
     return 1;
@@ -42,7 +52,8 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sh
 }
 
 // With nothing pushed, the empty grid makes the launch that follows fail.
-extern "C" cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes, void *stream) {
+extern "C" cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
+                                                  void *stream) {
   const bool pending = pending_launch_count != 0;
   const PendingLaunch launch = pending ? pending_launches[--pending_launch_count] : PendingLaunch{};
   *grid = launch.grid;
@@ -52,11 +63,13 @@ extern "C" cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_
   return pending ? cudaSuccess : cudaErrorMissingConfiguration;
 }
 
-void LaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+void LaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+                  cudaStream_t stream) {
   launch_with(driver().LaunchKernel, function, grid, block, arguments, shared_bytes, stream, nullptr);
 }
 
-void LaunchCooperativeKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+void LaunchCooperativeKernel(const void *function, dim3 grid, dim3 block, void **arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
   launch_with(driver().LaunchCooperativeKernel, function, grid, block, arguments, shared_bytes, stream);
 }
 
@@ -111,16 +124,22 @@ void FuncGetParamInfo(const void *function, size_t index, size_t *offset, size_t
   check(driver().FuncGetParamInfo(function_of(function), index, offset, size));
 }
 
-void FuncGetName(const char **name, const void *function) { check(driver().KernelGetName(name, kernel_of(function))); }
+void FuncGetName(const char **name, const void *function) {
+  check(driver().KernelGetName(name, kernel_of(function)));
+}
 void GetFuncBySymbol(cudaFunction_t *result, const void *function) { given(result) = function_of(function); }
 void GetKernel(cudaKernel_t *result, const void *function) { given(result) = kernel_of(function); }
 
-void OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads, size_t shared_bytes) {
-  OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, cudaOccupancyDefault);
+void OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *function, int threads,
+                                               size_t shared_bytes) {
+  OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes,
+                                                     cudaOccupancyDefault);
 }
 
-void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function, int threads, size_t shared_bytes, unsigned flags) {
-  check(driver().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function_of(function), threads, shared_bytes, flags));
+void OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, const void *function, int threads,
+                                                        size_t shared_bytes, unsigned flags) {
+  check(driver().OccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function_of(function), threads,
+                                                                    shared_bytes, flags));
 }
 
 void OccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *function, int blocks, int threads) {

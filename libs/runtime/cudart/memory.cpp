@@ -1,10 +1,12 @@
-// Allocation, and fills of three dimensions. Unlike the driver, the runtime accepts no bytes and null pointers.
+// Allocation, and fills of three dimensions. Unlike the driver, the runtime accepts no bytes and null
+// pointers.
 #include "cudart/functions.h"
 
 namespace scalepy::cudart {
 namespace {
 
-template <class Fill, class... Stream> void fill_box(Fill fill, cudaPitchedPtr box, int value, cudaExtent extent, Stream... stream) {
+template <class Fill, class... Stream>
+void fill_box(Fill fill, cudaPitchedPtr box, int value, cudaExtent extent, Stream... stream) {
   if (extent.width == 0 || extent.height == 0) return;
   require(extent.depth <= 1 || extent.height <= box.ysize);
   const bool slices_adjoin = extent.height == box.ysize && extent.depth != 0;
@@ -57,15 +59,19 @@ void FreeHost(void *address) {
 void PointerGetAttributes(cudaPointerAttributes *result, const void *address) {
   cudaPointerAttributes &attributes = given(result) = {};
   unsigned type = 0, managed = 0;
-  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                 CU_POINTER_ATTRIBUTE_DEVICE_POINTER, CU_POINTER_ATTRIBUTE_HOST_POINTER};
+  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                 CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                 CU_POINTER_ATTRIBUTE_HOST_POINTER};
   void *values[] = {&type, &managed, &attributes.device, &attributes.devicePointer, &attributes.hostPointer};
   call(driver().PointerGetAttributes, std::size(names), names, values, address);
   attributes.type = managed ? cudaMemoryTypeManaged : cudaMemoryType(type);
-  if (type == 0) attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, const_cast<void *>(address), {}};
+  if (type == 0)
+    attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, const_cast<void *>(address), {}};
 }
 
-void Memset3D(cudaPitchedPtr box, int value, cudaExtent extent) { fill_box(driver().MemsetD2D8, box, value, extent); }
+void Memset3D(cudaPitchedPtr box, int value, cudaExtent extent) {
+  fill_box(driver().MemsetD2D8, box, value, extent);
+}
 
 void Memset3DAsync(cudaPitchedPtr box, int value, cudaExtent extent, cudaStream_t stream) {
   fill_box(driver().MemsetD2D8Async, box, value, extent, stream);

@@ -31,7 +31,8 @@ void ChooseDevice(int *choice, const cudaDeviceProp *wishes) {
   for (int device = 0; device < count; ++device) {
     cudaDeviceProp has;
     GetDeviceProperties(&has, device);
-    const int score = (std::strcmp(has.name, wanted.name) == 0) + (has.totalGlobalMem >= wanted.totalGlobalMem) +
+    const int score = (std::strcmp(has.name, wanted.name) == 0) +
+                      (has.totalGlobalMem >= wanted.totalGlobalMem) +
                       (std::pair(has.major, has.minor) >= std::pair(wanted.major, wanted.minor));
     if (score > best) best = score, *choice = device;
   }

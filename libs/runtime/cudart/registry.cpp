@@ -1,6 +1,5 @@
 #include "cudart/registry.h"
 
-
 namespace scalepy::cudart {
 namespace {
 
@@ -28,7 +27,8 @@ struct Registry {
 CUlibrary library_of(FatBinary &binary) {
   CUlibraryOption option = CU_LIBRARY_BINARY_IS_PRESERVED;
   void *value = reinterpret_cast<void *>(1);
-  if (!binary.library) check(driver().LibraryLoadData(&binary.library, binary.wrapper, nullptr, nullptr, 0, &option, &value, 1));
+  if (!binary.library)
+    check(driver().LibraryLoadData(&binary.library, binary.wrapper, nullptr, nullptr, 0, &option, &value, 1));
   return binary.library;
 }
 
@@ -55,7 +55,8 @@ CUkernel kernel_of(const void *function) {
             function ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
     return kernel;
   }
-  if (!symbol->kernel) check(driver().LibraryGetKernel(&symbol->kernel, library_of(*symbol->binary), symbol->name));
+  if (!symbol->kernel)
+    check(driver().LibraryGetKernel(&symbol->kernel, library_of(*symbol->binary), symbol->name));
   return symbol->kernel;
 }
 
@@ -76,10 +77,12 @@ void *host_function_of(CUfunction function) {
 DeviceVariable variable_of(const void *address) {
   Registry &registry = the<Registry>();
   std::lock_guard lock(registry.mutex);
-  Symbol *symbol = find_symbol(registry.shadows.contains(address) ? registry.shadows[address] : address, false);
+  Symbol *symbol =
+      find_symbol(registry.shadows.contains(address) ? registry.shadows[address] : address, false);
   require(symbol != nullptr, cudaErrorInvalidSymbol);
   DeviceVariable variable;
-  const CUresult status = driver().LibraryGetGlobal(&variable.address, &variable.size, library_of(*symbol->binary), symbol->name);
+  const CUresult status =
+      driver().LibraryGetGlobal(&variable.address, &variable.size, library_of(*symbol->binary), symbol->name);
   require(status != CUDA_ERROR_NOT_FOUND, cudaErrorInvalidSymbol);
   check(status);
   return variable;
@@ -91,7 +94,9 @@ void *address_in(const void *symbol, size_t offset, size_t bytes) {
   return to_pointer(address + offset);
 }
 
-void GetSymbolAddress(void **address, const void *symbol) { given(address) = to_pointer(variable_of(symbol).address); }
+void GetSymbolAddress(void **address, const void *symbol) {
+  given(address) = to_pointer(variable_of(symbol).address);
+}
 void GetSymbolSize(size_t *size, const void *symbol) { given(size) = variable_of(symbol).size; }
 
 // What the compiler's start-up code calls.
@@ -104,12 +109,14 @@ void __cudaUnregisterFatBinary(void **handle) {
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   std::lock_guard lock(the<Registry>().mutex);
   auto &all = the<Registry>().symbols;
-  for (auto &[address, symbols] : all) std::erase_if(symbols, [&](const Symbol &symbol) { return symbol.binary == binary.get(); });
+  for (auto &[address, symbols] : all)
+    std::erase_if(symbols, [&](const Symbol &symbol) { return symbol.binary == binary.get(); });
   std::erase_if(all, [](const auto &entry) { return entry.second.empty(); });
   if (binary->library) driver().LibraryUnload(binary->library);
 }
 
-void __cudaRegisterFunction(void **binary, const void *stub, char *, const char *name, int, void *, void *, void *, void *, int *) {
+void __cudaRegisterFunction(void **binary, const void *stub, char *, const char *name, int, void *, void *,
+                            void *, void *, int *) {
   add_symbol(binary, stub, name, true);
 }
 
@@ -117,7 +124,8 @@ void __cudaRegisterVar(void **binary, void *shadow, char *, const char *name, in
   add_symbol(binary, shadow, name, false);
 }
 
-void __cudaRegisterTexture(void **binary, const void *reference, const void *, const char *name, int, int, int) {
+void __cudaRegisterTexture(void **binary, const void *reference, const void *, const char *name, int, int,
+                           int) {
   add_symbol(binary, reference, name, false);
 }
 

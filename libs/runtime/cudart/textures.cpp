@@ -46,7 +46,8 @@ cudaResourceDesc runtime_resource(const CUDA_RESOURCE_DESC &resource) {
 cudaChannelFormatDesc texel_in(const cudaResourceDesc &resource) {
   if (resource.resType >= cudaResourceTypeLinear) return resource.res.linear.desc;
   cudaArray_t array = resource.res.array.array;
-  if (resource.resType == cudaResourceTypeMipmappedArray) call(driver().MipmappedArrayGetLevel, &array, resource.res.mipmap.mipmap, 0);
+  if (resource.resType == cudaResourceTypeMipmappedArray)
+    call(driver().MipmappedArrayGetLevel, &array, resource.res.mipmap.mipmap, 0);
   cudaChannelFormatDesc texel;
   GetChannelDesc(&texel, array);
   return texel;
@@ -55,8 +56,11 @@ cudaChannelFormatDesc texel_in(const cudaResourceDesc &resource) {
 void check_read_mode(const cudaResourceDesc &resource, const cudaTextureDesc &settings) {
   const cudaChannelFormatDesc texel = texel_in(resource);
   const bool integers = texel.f == cudaChannelFormatKindSigned || texel.f == cudaChannelFormatKindUnsigned;
-  if (settings.readMode == cudaReadModeNormalizedFloat) return require(texel.x < 32, cudaErrorInvalidNormSetting);
-  require(!integers || settings.filterMode == cudaFilterModePoint || resource.resType == cudaResourceTypeLinear, cudaErrorInvalidFilterSetting);
+  if (settings.readMode == cudaReadModeNormalizedFloat)
+    return require(texel.x < 32, cudaErrorInvalidNormSetting);
+  require(
+      !integers || settings.filterMode == cudaFilterModePoint || resource.resType == cudaResourceTypeLinear,
+      cudaErrorInvalidFilterSetting);
 }
 
 // References
@@ -98,9 +102,18 @@ void bind_texture(const textureReference *reference, const cudaResourceDesc &res
   check_reference(reference, cudaErrorInvalidTexture);
   const textureReference &wanted = *reference;
   const cudaTextureDesc settings = {{wanted.addressMode[0], wanted.addressMode[1], wanted.addressMode[2]},
-                                    wanted.filterMode, wanted.__readMode, wanted.sRGB, {}, wanted.normalized, wanted.maxAnisotropy,
-                                    wanted.mipmapFilterMode, wanted.mipmapLevelBias, wanted.minMipmapLevelClamp,
-                                    wanted.maxMipmapLevelClamp, wanted.disableTrilinearOptimization, 0};
+                                    wanted.filterMode,
+                                    wanted.__readMode,
+                                    wanted.sRGB,
+                                    {},
+                                    wanted.normalized,
+                                    wanted.maxAnisotropy,
+                                    wanted.mipmapFilterMode,
+                                    wanted.mipmapLevelBias,
+                                    wanted.minMipmapLevelClamp,
+                                    wanted.maxMipmapLevelClamp,
+                                    wanted.disableTrilinearOptimization,
+                                    0};
   Binding binding{0, offset};
   CreateTextureObject(&binding.object, &resource, &settings, nullptr);
   rebind(reference, binding, driver().TexObjectDestroy);
@@ -121,15 +134,17 @@ size_t bytes_in(const cudaChannelFormatDesc &texel) { return texel.x / 8 * forma
 
 }  // namespace
 
-void CreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource, const cudaTextureDesc *wanted,
-                         const cudaResourceViewDesc *view) {
+void CreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *resource,
+                         const cudaTextureDesc *wanted, const cudaResourceViewDesc *view) {
   const CUDA_RESOURCE_DESC source = driver_resource(given(resource));
   if (!view || view->format == cudaResViewFormatNone) check_read_mode(*resource, given(wanted));
   CUDA_TEXTURE_DESC settings{};
-  for (int axis = 0; axis < 3; ++axis) settings.addressMode[axis] = as<CUaddress_mode>(given(wanted).addressMode[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    settings.addressMode[axis] = as<CUaddress_mode>(given(wanted).addressMode[axis]);
   settings.filterMode = as<CUfilter_mode>(wanted->filterMode);
   settings.flags = (wanted->readMode == cudaReadModeElementType ? CU_TRSF_READ_AS_INTEGER : 0) |
-                   (wanted->normalizedCoords ? CU_TRSF_NORMALIZED_COORDINATES : 0) | (wanted->sRGB ? CU_TRSF_SRGB : 0) |
+                   (wanted->normalizedCoords ? CU_TRSF_NORMALIZED_COORDINATES : 0) |
+                   (wanted->sRGB ? CU_TRSF_SRGB : 0) |
                    (wanted->disableTrilinearOptimization ? CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION : 0) |
                    (wanted->seamlessCubemap ? CU_TRSF_SEAMLESS_CUBEMAP : 0);
   settings.maxAnisotropy = wanted->maxAnisotropy;
@@ -144,13 +159,22 @@ void CreateTextureObject(cudaTextureObject_t *texture, const cudaResourceDesc *r
 void GetTextureObjectTextureDesc(cudaTextureDesc *result, cudaTextureObject_t texture) {
   CUDA_TEXTURE_DESC settings;
   check(driver().TexObjectGetTextureDesc(&settings, texture));
-  given(result) = {{}, as<cudaTextureFilterMode>(settings.filterMode),
-                   settings.flags & CU_TRSF_READ_AS_INTEGER ? cudaReadModeElementType : cudaReadModeNormalizedFloat,
-                   bool(settings.flags & CU_TRSF_SRGB), {}, bool(settings.flags & CU_TRSF_NORMALIZED_COORDINATES),
-                   settings.maxAnisotropy, as<cudaTextureFilterMode>(settings.mipmapFilterMode), settings.mipmapLevelBias,
-                   settings.minMipmapLevelClamp, settings.maxMipmapLevelClamp,
-                   bool(settings.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION), bool(settings.flags & CU_TRSF_SEAMLESS_CUBEMAP)};
-  for (int axis = 0; axis < 3; ++axis) result->addressMode[axis] = as<cudaTextureAddressMode>(settings.addressMode[axis]);
+  given(result) = {
+      {},
+      as<cudaTextureFilterMode>(settings.filterMode),
+      settings.flags & CU_TRSF_READ_AS_INTEGER ? cudaReadModeElementType : cudaReadModeNormalizedFloat,
+      bool(settings.flags & CU_TRSF_SRGB),
+      {},
+      bool(settings.flags & CU_TRSF_NORMALIZED_COORDINATES),
+      settings.maxAnisotropy,
+      as<cudaTextureFilterMode>(settings.mipmapFilterMode),
+      settings.mipmapLevelBias,
+      settings.minMipmapLevelClamp,
+      settings.maxMipmapLevelClamp,
+      bool(settings.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
+      bool(settings.flags & CU_TRSF_SEAMLESS_CUBEMAP)};
+  for (int axis = 0; axis < 3; ++axis)
+    result->addressMode[axis] = as<cudaTextureAddressMode>(settings.addressMode[axis]);
   std::ranges::copy(settings.borderColor, result->borderColor);
 }
 
@@ -171,30 +195,38 @@ void GetSurfaceObjectResourceDesc(cudaResourceDesc *result, cudaSurfaceObject_t 
   given(result) = runtime_resource(resource);
 }
 
-void BindTexture(size_t *offset, const textureReference *reference, const void *address, const cudaChannelFormatDesc *texel, size_t bytes) {
+void BindTexture(size_t *offset, const textureReference *reference, const void *address,
+                 const cudaChannelFormatDesc *texel, size_t bytes) {
   CUdeviceptr start;
   size_t size;
   call(driver().MemGetAddressRange, &start, &size, address);
   const size_t excess = misalignment(address, offset);
   bytes = std::min<size_t>(bytes, start + size - to_address(address)) + excess;
   if (bytes < bytes_in(given(texel))) return UnbindTexture(reference);
-  bind_texture(reference, {cudaResourceTypeLinear, {.linear = {to_pointer(to_address(address) - excess), *texel, bytes}}, 0}, excess);
+  bind_texture(
+      reference,
+      {cudaResourceTypeLinear, {.linear = {to_pointer(to_address(address) - excess), *texel, bytes}}, 0},
+      excess);
 }
 
-void BindTexture2D(size_t *offset, const textureReference *reference, const void *address, const cudaChannelFormatDesc *texel,
-                   size_t width, size_t height, size_t pitch) {
+void BindTexture2D(size_t *offset, const textureReference *reference, const void *address,
+                   const cudaChannelFormatDesc *texel, size_t width, size_t height, size_t pitch) {
   const size_t excess = misalignment(address, offset);
   width += excess / bytes_in(given(texel));
   void *const start = to_pointer(to_address(address) - excess);
-  bind_texture(reference, {cudaResourceTypePitch2D, {.pitch2D = {start, *texel, width, height, pitch}}, 0}, excess);
+  bind_texture(reference, {cudaResourceTypePitch2D, {.pitch2D = {start, *texel, width, height, pitch}}, 0},
+               excess);
 }
 
-void BindTextureToArray(const textureReference *reference, cudaArray_const_t array, const cudaChannelFormatDesc *) {
+void BindTextureToArray(const textureReference *reference, cudaArray_const_t array,
+                        const cudaChannelFormatDesc *) {
   bind_texture(reference, {cudaResourceTypeArray, {.array = {const_cast<cudaArray_t>(array)}}, 0});
 }
 
-void BindTextureToMipmappedArray(const textureReference *reference, cudaMipmappedArray_const_t mipmap, const cudaChannelFormatDesc *) {
-  bind_texture(reference, {cudaResourceTypeMipmappedArray, {.mipmap = {const_cast<cudaMipmappedArray_t>(mipmap)}}, 0});
+void BindTextureToMipmappedArray(const textureReference *reference, cudaMipmappedArray_const_t mipmap,
+                                 const cudaChannelFormatDesc *) {
+  bind_texture(reference,
+               {cudaResourceTypeMipmappedArray, {.mipmap = {const_cast<cudaMipmappedArray_t>(mipmap)}}, 0});
 }
 
 void UnbindTexture(const textureReference *reference) {
@@ -215,7 +247,8 @@ void GetTextureReference(const textureReference **reference, const void *symbol)
   given(reference) = static_cast<const textureReference *>(symbol);
 }
 
-void BindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array, const cudaChannelFormatDesc *) {
+void BindSurfaceToArray(const surfaceReference *reference, cudaArray_const_t array,
+                        const cudaChannelFormatDesc *) {
   check_reference(reference, cudaErrorInvalidSurface);
   const cudaResourceDesc resource = {cudaResourceTypeArray, {.array = {const_cast<cudaArray_t>(array)}}, 0};
   Binding binding;

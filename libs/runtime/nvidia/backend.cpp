@@ -47,7 +47,8 @@ LoadedModule load(const void *code, JitOptions options) {
   return loaded;
 }
 
-void link_data(CUlinkState link, CUjitInputType type, void *data, size_t size, const char *name, unsigned count, CUjit_option *names, void **values) {
+void link_data(CUlinkState link, CUjitInputType type, void *data, size_t size, const char *name,
+               unsigned count, CUjit_option *names, void **values) {
   if (data && size >= 32 && fatbin::format_of(data) == fatbin::Format::ours) {
     require(fatbin::bytes_of(data).size() <= size, CUDA_ERROR_INVALID_IMAGE);
     const fatbin::Image image = choose_image(data);

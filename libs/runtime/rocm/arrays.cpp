@@ -13,25 +13,29 @@ using Mipmaps = Handles<Mipmap>;
 
 TextureShape shape_of(const CUDA_ARRAY3D_DESCRIPTOR &array) {
   const auto [width, height, depth, format, channels, flags] = array;
-  constexpr unsigned known = CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_TEXTURE_GATHER;
+  constexpr unsigned known =
+      CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_CUBEMAP | CUDA_ARRAY3D_TEXTURE_GATHER;
   require(!(flags & (CUDA_ARRAY3D_SPARSE | CUDA_ARRAY3D_DEFERRED_MAPPING)), CUDA_ERROR_NOT_SUPPORTED);
   require(!(flags & ~known) && width != 0);
   const bool layered = flags & CUDA_ARRAY3D_LAYERED;
   if (flags & CUDA_ARRAY3D_CUBEMAP) {
-    require(width == height && width <= 32768 && (layered ? depth % 6 == 0 && depth != 0 && depth <= 6 * 2046 : depth == 6));
+    require(width == height && width <= 32768 &&
+            (layered ? depth % 6 == 0 && depth != 0 && depth <= 6 * 2046 : depth == 6));
     return TextureShape::cubemap;
   }
   if (!layered && depth != 0) {
     require(height != 0 && std::max(width, height) <= (depth <= 16384 ? 16384 : 8192) && depth <= 32768);
     return TextureShape::three_dimensional;
   }
-  require(layered ? depth != 0 && depth <= 2048 && std::max(width, height) <= 32768 : width <= 131072 && height <= 65536);
+  require(layered ? depth != 0 && depth <= 2048 && std::max(width, height) <= 32768
+                  : width <= 131072 && height <= 65536);
   return height == 0 ? TextureShape::one_dimensional : TextureShape::two_dimensional;
 }
 
 std::shared_ptr<Array> create_array(const CUDA_ARRAY3D_DESCRIPTOR &description) {
   refuse_unsafe_call_during_capture();
-  auto array = std::make_shared<Array>(description, texel_of(description.Format, description.NumChannels), shape_of(description));
+  auto array = std::make_shared<Array>(description, texel_of(description.Format, description.NumChannels),
+                                       shape_of(description));
   array->context = current_context();
   const bool cube = array->shape == TextureShape::cubemap;
   array->layer_count = description.Flags & CUDA_ARRAY3D_LAYERED ? description.Depth / (cube ? 6 : 1) : 0;
@@ -56,7 +60,8 @@ Texel texel_of(CUarray_format format, unsigned channels) {
   using enum ChannelKind;
   if (format >= CU_AD_FORMAT_UNORM_INT8X1 && format <= CU_AD_FORMAT_SNORM_INT16X4) {
     const int index = format - CU_AD_FORMAT_UNORM_INT8X1;
-    return {index < 6 ? unsigned_integer : signed_integer, uint8_t(1 << index % 3), uint8_t(1 + index / 3 % 2), true};
+    return {index < 6 ? unsigned_integer : signed_integer, uint8_t(1 << index % 3),
+            uint8_t(1 + index / 3 % 2), true};
   }
   require(channels == 1 || channels == 2 || channels == 4);
   const unsigned char count = channels;
@@ -69,9 +74,11 @@ Texel texel_of(CUarray_format format, unsigned channels) {
     case CU_AD_FORMAT_SIGNED_INT32: return {signed_integer, count, 4};
     case CU_AD_FORMAT_HALF: return {floating, count, 2};
     case CU_AD_FORMAT_FLOAT: return {floating, count, 4};
-    default: require(format >= CU_AD_FORMAT_UNORM_INT_101010_2 && format <= CU_AD_FORMAT_YUV444_16bit_SemiPlanar);
+    default:
+      require(format >= CU_AD_FORMAT_UNORM_INT_101010_2 && format <= CU_AD_FORMAT_YUV444_16bit_SemiPlanar);
   }
-  fail(CUDA_ERROR_NOT_SUPPORTED, "block-compressed, packed and video array formats are not supported on AMD GPUs");
+  fail(CUDA_ERROR_NOT_SUPPORTED,
+       "block-compressed, packed and video array formats are not supported on AMD GPUs");
 }
 
 std::shared_ptr<Array> array_at(CUarray handle) { return the<Arrays>().at(handle); }
@@ -109,7 +116,8 @@ void Array3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR *description, CUarray handle) 
   given(description) = array_at(handle)->description;
 }
 
-void MipmappedArrayCreate(CUmipmappedArray *handle, const CUDA_ARRAY3D_DESCRIPTOR *description, unsigned levels) {
+void MipmappedArrayCreate(CUmipmappedArray *handle, const CUDA_ARRAY3D_DESCRIPTOR *description,
+                          unsigned levels) {
   CUDA_ARRAY3D_DESCRIPTOR level = given(description);
   const bool solid = shape_of(level) == TextureShape::three_dimensional;
   const size_t longest = std::max({level.Width, level.Height, solid ? level.Depth : 0});

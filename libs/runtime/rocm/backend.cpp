@@ -12,10 +12,11 @@ struct CurrentContext {
 
 template <auto Implementation, class Precondition> inline constexpr auto with_precondition = nullptr;
 template <class... Parameters, void (*Implementation)(Parameters...), class Precondition>
-inline constexpr void (*with_precondition<Implementation, Precondition>)(Parameters...) = [](Parameters... arguments) {
-  [[maybe_unused]] Precondition held;
-  Implementation(arguments...);
-};
+inline constexpr void (*with_precondition<Implementation, Precondition>)(Parameters...) =
+    [](Parameters... arguments) {
+      [[maybe_unused]] Precondition held;
+      Implementation(arguments...);
+    };
 
 template <auto Slot, class... Parameters> void use_per_thread_stream(CUresult (*&function)(Parameters...)) {
   function = [](Parameters... arguments) {

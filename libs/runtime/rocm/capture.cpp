@@ -37,7 +37,8 @@ constinit thread_local CUstreamCaptureMode thread_capture_mode = CU_STREAM_CAPTU
 Capture *capture_blocking(const Stream &legacy) {
   for (const auto &capture : the<Captures>().active) {
     for (const Stream *stream : capture->streams) {
-      if (stream->context == legacy.context && !(stream->flags & CU_STREAM_NON_BLOCKING)) return capture.get();
+      if (stream->context == legacy.context && !(stream->flags & CU_STREAM_NON_BLOCKING))
+        return capture.get();
     }
   }
   return nullptr;
@@ -149,7 +150,8 @@ void refuse_while_capturing(Context &context) {
   if (!any_capture_begun) return;
   GraphLock lock;
   for (const auto &capture : the<Captures>().active) {
-    if (capture->streams.front()->context.get() == &context) spoil(*capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+    if (capture->streams.front()->context.get() == &context)
+      spoil(*capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   }
 }
 
@@ -166,7 +168,8 @@ void refuse_unsafe_call_during_capture() {
   GraphLock lock;
   for (const auto &capture : the<Captures>().active) {
     const bool own = capture->thread == std::this_thread::get_id();
-    const bool global = capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL && thread_capture_mode == capture->mode;
+    const bool global =
+        capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL && thread_capture_mode == capture->mode;
     if (own ? capture->mode != CU_STREAM_CAPTURE_MODE_RELAXED : global) {
       spoil(*capture, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
     }
@@ -232,8 +235,8 @@ void StreamGetCaptureInfo(CUstream handle, CUstreamCaptureStatus *status, cuuint
   set_if_given(count, stream->point.nodes.size());
 }
 
-void StreamUpdateCaptureDependencies(CUstream handle, CUgraphNode *nodes, const CUgraphEdgeData *, size_t count,
-                                     unsigned flags) {
+void StreamUpdateCaptureDependencies(CUstream handle, CUgraphNode *nodes, const CUgraphEdgeData *,
+                                     size_t count, unsigned flags) {
   require(flags <= CU_STREAM_SET_CAPTURE_DEPENDENCIES && (nodes || count == 0));
   const auto stream = stream_at(handle);
   GraphLock lock;

@@ -23,7 +23,8 @@ void **value_of(JitOptions options, CUjit_option name) {
 }
 
 // False if the program gave no buffer.
-bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_name, const std::string &text) {
+bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_name,
+               const std::string &text) {
   void **buffer = value_of(options, buffer_name), **size = value_of(options, size_name);
   const unsigned room = size ? reinterpret_cast<uintptr_t>(*size) : 0;
   if (!buffer || !*buffer || room == 0) return false;
@@ -38,19 +39,22 @@ bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_n
 std::string compile_ptx(const std::vector<std::string> &sources, const Device &device, JitOptions options) {
   const auto start = std::chrono::steady_clock::now();
   const Workspace workspace;
-  std::vector<std::string> arguments = {"ptx", "compile", "--targets", device.target, "-o", workspace.path("out")};
+  std::vector<std::string> arguments = {"ptx",         "compile", "--targets",
+                                        device.target, "-o",      workspace.path("out")};
   for (size_t index = 0; index < sources.size(); ++index) {
     arguments.push_back(workspace.write("input" + std::to_string(index + 1) + ".ptx", sources[index]));
   }
   const auto [succeeded, log] = workspace.run(arguments);
   std::string binary = succeeded ? workspace.read("out") : "";
   if (void **time = value_of(options, CU_JIT_WALL_TIME)) {
-    const float milliseconds = std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();
+    const float milliseconds =
+        std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();
     std::memcpy(time, &milliseconds, sizeof milliseconds);
   }
   const bool failed = binary.empty();
   write_log(options, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, failed ? "" : log);
-  const bool told = write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, failed ? log : "");
+  const bool told =
+      write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, failed ? log : "");
   if (failed && !told) explain("cannot compile PTX for " + device.target + ":\n" + log);
   require(!failed, CUDA_ERROR_INVALID_PTX);
   return binary;

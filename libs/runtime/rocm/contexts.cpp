@@ -117,7 +117,8 @@ void Context::check_health() const {
 
 void Context::write(void *target, const void *source, size_t bytes) {
   std::lock_guard lock(mutex);
-  if (!private_stream) hip::check(hip::StreamCreateWithPriority(&private_stream, hip::hipStreamNonBlocking, 0));
+  if (!private_stream)
+    hip::check(hip::StreamCreateWithPriority(&private_stream, hip::hipStreamNonBlocking, 0));
   Waiting waiting;
   hip::check(hip::MemcpyAsync(target, source, bytes, hip::hipMemcpyDefault, private_stream));
   hip::check(hip::StreamSynchronize(private_stream));
@@ -244,7 +245,9 @@ void CtxGetApiVersion(CUcontext handle, unsigned *version) {
 }
 
 void CtxGetDevice(CUdevice *device) { CtxGetDevice_v2(device, nullptr); }
-void CtxGetDevice_v2(CUdevice *device, CUcontext handle) { given(device) = context_at(handle)->device.ordinal; }
+void CtxGetDevice_v2(CUdevice *device, CUcontext handle) {
+  given(device) = context_at(handle)->device.ordinal;
+}
 
 void CtxGetFlags(unsigned *flags) { given(flags) = current_context()->flags; }
 
@@ -284,7 +287,9 @@ void CtxSetCacheConfig(CUfunc_cache cache) {
 }
 
 void CtxGetSharedMemConfig(CUsharedconfig *banks) { given(banks) = CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE; }
-void CtxSetSharedMemConfig(CUsharedconfig banks) { require(unsigned(banks) <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE); }
+void CtxSetSharedMemConfig(CUsharedconfig banks) {
+  require(unsigned(banks) <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE);
+}
 void CtxResetPersistingL2Cache() {}
 
 // ROCm's profilers record the whole run.

@@ -14,11 +14,14 @@ struct Box {
 
 Box box_in_array(const CopyEnd &end, const CUDA_MEMCPY3D &copy) {
   const auto array = array_at(end.array);
-  const auto fits = [](size_t start, size_t length, size_t room) { return length <= room && start <= room - length; };
+  const auto fits = [](size_t start, size_t length, size_t room) {
+    return length <= room && start <= room - length;
+  };
   const size_t texel_bytes = array->texel.bytes();
   const TextureLevel &level = array->level;
   require(end.x_bytes % texel_bytes == 0 && copy.WidthInBytes % texel_bytes == 0);
-  require(fits(end.x_bytes, copy.WidthInBytes, level.size[0] * texel_bytes) && fits(end.y, copy.Height, level.size[1]) &&
+  require(fits(end.x_bytes, copy.WidthInBytes, level.size[0] * texel_bytes) &&
+          fits(end.y, copy.Height, level.size[1]) &&
           fits(end.z, copy.Depth, std::max<size_t>(array->description.Depth, 1)));
   return {level.address + end.z * level.slice_bytes + end.y * level.row_bytes + end.x_bytes, level.row_bytes,
           level.slice_bytes};
@@ -33,16 +36,19 @@ Box box_of(const CopyEnd &end, const CUDA_MEMCPY3D &copy) {
   require(copy.Height * copy.Depth == 1 || pitch >= copy.WidthInBytes);
   require(copy.Depth == 1 || height >= copy.Height);
   const Box box{end.address + (end.z * height + end.y) * pitch + end.x_bytes, pitch, pitch * height};
-  const __uint128_t bytes =
-      __uint128_t(copy.Depth - 1) * box.slice_bytes + __uint128_t(copy.Height - 1) * pitch + copy.WidthInBytes;
+  const __uint128_t bytes = __uint128_t(copy.Depth - 1) * box.slice_bytes +
+                            __uint128_t(copy.Height - 1) * pitch + copy.WidthInBytes;
   const auto allocation = find_allocation(box.start);
   // A registered range may be part of a larger buffer, which is still host memory.
   const bool unchecked = !allocation || allocation->kind == Allocation::Kind::registered;
-  require(bytes <= SIZE_MAX && (unchecked ? allocation || end.type != CU_MEMORYTYPE_DEVICE : spans(*allocation, box.start, bytes)));
+  require(bytes <= SIZE_MAX && (unchecked ? allocation || end.type != CU_MEMORYTYPE_DEVICE
+                                          : spans(*allocation, box.start, bytes)));
   return box;
 }
 
-bool is_empty(const CUDA_MEMCPY3D &copy) { return copy.WidthInBytes == 0 || copy.Height == 0 || copy.Depth == 0; }
+bool is_empty(const CUDA_MEMCPY3D &copy) {
+  return copy.WidthInBytes == 0 || copy.Height == 0 || copy.Depth == 0;
+}
 
 bool host_can_see(const CopyEnd &end) {
   if (end.type == CU_MEMORYTYPE_ARRAY) return false;
@@ -61,7 +67,8 @@ void submit_copy(const CUDA_MEMCPY3D &copy, CUstream handle) {
 // A copy between device buffers does not wait, even in the forms without a stream.
 void copy_now(const CUDA_MEMCPY3D &copy) {
   submit_copy(copy, nullptr);
-  if (!is_empty(copy) && (host_can_see(source_of(copy)) || host_can_see(target_of(copy)))) StreamSynchronize(nullptr);
+  if (!is_empty(copy) && (host_can_see(source_of(copy)) || host_can_see(target_of(copy))))
+    StreamSynchronize(nullptr);
 }
 
 template <class Copy> CUDA_MEMCPY3D in_three_dimensions(const Copy *pointer) {
@@ -141,14 +148,16 @@ void MemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, size_t bytes, CUstr
 }
 
 // It comes after all work on both devices, and before all that follows.
-void MemcpyPeer(CUdeviceptr target, CUcontext target_context, CUdeviceptr source, CUcontext source_context, size_t bytes) {
+void MemcpyPeer(CUdeviceptr target, CUcontext target_context, CUdeviceptr source, CUcontext source_context,
+                size_t bytes) {
   synchronize(*context_at(target_context));
   synchronize(*context_at(source_context));
   MemcpyDtoD(target, source, bytes);
   StreamSynchronize(nullptr);
 }
 
-void MemcpyPeerAsync(CUdeviceptr target, CUcontext, CUdeviceptr source, CUcontext, size_t bytes, CUstream stream) {
+void MemcpyPeerAsync(CUdeviceptr target, CUcontext, CUdeviceptr source, CUcontext, size_t bytes,
+                     CUstream stream) {
   MemcpyDtoDAsync(target, source, bytes, stream);
 }
 
@@ -184,12 +193,17 @@ void Memcpy2D(const CUDA_MEMCPY2D *copy) { copy_now(in_three_dimensions(copy)); 
 void Memcpy2DUnaligned(const CUDA_MEMCPY2D *copy) { copy_now(in_three_dimensions(copy)); }
 void Memcpy3D(const CUDA_MEMCPY3D *copy) { copy_now(given(copy)); }
 void Memcpy3DPeer(const CUDA_MEMCPY3D_PEER *copy) { copy_now(in_three_dimensions(copy)); }
-void Memcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) { submit_copy(in_three_dimensions(copy), stream); }
+void Memcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream stream) {
+  submit_copy(in_three_dimensions(copy), stream);
+}
 void Memcpy3DAsync(const CUDA_MEMCPY3D *copy, CUstream stream) { submit_copy(given(copy), stream); }
-void Memcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream) { submit_copy(in_three_dimensions(copy), stream); }
+void Memcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *copy, CUstream stream) {
+  submit_copy(in_three_dimensions(copy), stream);
+}
 
 void MemcpyBatchAsync(CUdeviceptr *targets, CUdeviceptr *sources, size_t *sizes, size_t count,
-                      CUmemcpyAttributes *attributes, size_t *first_copies, size_t attribute_count, CUstream stream) {
+                      CUmemcpyAttributes *attributes, size_t *first_copies, size_t attribute_count,
+                      CUstream stream) {
   require(targets && sources && sizes && attributes && first_copies && !stream_at(stream)->is_legacy());
   require(attribute_count != 0 && attribute_count <= count && first_copies[0] == 0);
   bool transient = false;
@@ -197,21 +211,25 @@ void MemcpyBatchAsync(CUdeviceptr *targets, CUdeviceptr *sources, size_t *sizes,
     require(attribute.srcAccessOrder != CU_MEMCPY_SRC_ACCESS_ORDER_INVALID);
     transient |= attribute.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
   }
-  for (size_t index = 0; index < count; ++index) MemcpyAsync(targets[index], sources[index], sizes[index], stream);
+  for (size_t index = 0; index < count; ++index)
+    MemcpyAsync(targets[index], sources[index], sizes[index], stream);
   if (transient) StreamSynchronize(stream);
 }
 
-void Memcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, unsigned long long flags, CUstream stream) {
+void Memcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, unsigned long long flags,
+                        CUstream stream) {
   require(copies && count != 0 && flags == 0 && !stream_at(stream)->is_legacy());
   bool transient = false;
   for (const auto &copy : std::span(copies, count)) {
     size_t element_bytes = 1;
     for (const auto &operand : {copy.src, copy.dst}) {
-      if (operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY) element_bytes = array_at(operand.op.array.array)->texel.bytes();
+      if (operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY)
+        element_bytes = array_at(operand.op.array.array)->texel.bytes();
     }
-    submit_copy(describe_copy(end_of_operand(copy.dst, element_bytes), end_of_operand(copy.src, element_bytes),
-                              copy.extent.width * element_bytes, copy.extent.height, copy.extent.depth),
-                stream);
+    submit_copy(
+        describe_copy(end_of_operand(copy.dst, element_bytes), end_of_operand(copy.src, element_bytes),
+                      copy.extent.width * element_bytes, copy.extent.height, copy.extent.depth),
+        stream);
     transient |= copy.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
   }
   if (transient) StreamSynchronize(stream);

@@ -18,7 +18,8 @@ int presented_capability() {
   if (!setting || !*setting) return 86;
   int major, minor;
   const int fields = std::sscanf(setting, "%d.%d", &major, &minor);
-  if (fields < 1 || major <= 0) fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_COMPUTE_CAPABILITY must look like 8.6");
+  if (fields < 1 || major <= 0)
+    fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_COMPUTE_CAPABILITY must look like 8.6");
   return fields == 2 ? major * 10 + minor : major;
 }
 
@@ -27,7 +28,8 @@ void describe(Device &device) {
   const hip::Properties &gpu = device.properties;
   const int shared_bytes = gpu.sharedMemPerBlock, capability = presented_capability();
   int virtual_memory = 0;
-  hip::DeviceGetAttribute(&virtual_memory, hip::hipDeviceAttributeVirtualMemoryManagementSupported, device.ordinal);
+  hip::DeviceGetAttribute(&virtual_memory, hip::hipDeviceAttributeVirtualMemoryManagementSupported,
+                          device.ordinal);
   const std::pair<CUdevice_attribute, int> values[] = {
 #define IS(name, value) {CU_DEVICE_ATTRIBUTE_##name, value},
 #include "rocm/device_attributes.def"
@@ -96,7 +98,9 @@ void DeviceGetUuid(CUuuid *uuid, CUdevice device) {
   std::memcpy(&given(uuid), device_at(device).properties.uuid, sizeof *uuid);
 }
 
-void DeviceTotalMem(size_t *bytes, CUdevice device) { given(bytes) = device_at(device).properties.totalGlobalMem; }
+void DeviceTotalMem(size_t *bytes, CUdevice device) {
+  given(bytes) = device_at(device).properties.totalGlobalMem;
+}
 
 void DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   const auto &attributes = device_at(device).attributes;
@@ -144,7 +148,8 @@ void DeviceGetByPCIBusId(CUdevice *result, const char *text) {
   *result = device_at(found - the<Devices>().begin()).ordinal;
 }
 
-void DeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format, unsigned channels, CUdevice device) {
+void DeviceGetTexture1DLinearMaxWidth(size_t *width, CUarray_format format, unsigned channels,
+                                      CUdevice device) {
   texel_of(format, channels);
   given(width) = device_at(device).attributes[CU_DEVICE_ATTRIBUTE_MAXIMUM_TEXTURE1D_LINEAR_WIDTH];
 }
@@ -161,10 +166,13 @@ void DeviceCanAccessPeer(int *possible, CUdevice device, CUdevice peer) {
 
 void DeviceGetP2PAttribute(int *value, CUdevice_P2PAttribute attribute, CUdevice source, CUdevice target) {
   require(source != target, CUDA_ERROR_INVALID_DEVICE);
-  require(attribute >= CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK && attribute <= CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED);
+  require(attribute >= CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK &&
+          attribute <= CU_DEVICE_P2P_ATTRIBUTE_ONLY_PARTIAL_NATIVE_ATOMIC_SUPPORTED);
   DeviceCanAccessPeer(value, source, target);
   // Arrays are ordinary memory here. Atomics between GPUs are not promised, as HIP's are not coherent.
-  if (attribute != CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED && attribute != CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED) *value = 0;
+  if (attribute != CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED &&
+      attribute != CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED)
+    *value = 0;
 }
 
 }  // namespace scalepy::rocm

@@ -21,7 +21,8 @@ using Executables = Handles<Executable, CUDA_ERROR_INVALID_VALUE>;
 Node *find_clone(const Graph &graph, unsigned long long original) {
   for (const auto &node : graph.nodes) {
     if (node->original == original) return node.get();
-    if (Node *found = node->operation.child ? find_clone(*node->operation.child, original) : nullptr) return found;
+    if (Node *found = node->operation.child ? find_clone(*node->operation.child, original) : nullptr)
+      return found;
   }
   return nullptr;
 }
@@ -38,9 +39,11 @@ Node &switchable_clone_in(CUgraphExec executable, CUgraphNode original) {
 
 // Nodes pair up in order of creation.
 CUgraphExecUpdateResultInfo compare_shapes(const Graph &old, const Graph &wanted) {
-  if (old.nodes.size() != wanted.nodes.size()) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, nullptr, nullptr};
+  if (old.nodes.size() != wanted.nodes.size())
+    return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, nullptr, nullptr};
   std::map<const Node *, const Node *> partners;
-  for (size_t index = 0; index < old.nodes.size(); ++index) partners[wanted.nodes[index].get()] = old.nodes[index].get();
+  for (size_t index = 0; index < old.nodes.size(); ++index)
+    partners[wanted.nodes[index].get()] = old.nodes[index].get();
   for (const auto &node : wanted.nodes) {
     const Node &partner = *partners[node.get()];
     if (node->dependencies.size() != partner.dependencies.size()) {
@@ -87,7 +90,8 @@ void GraphInstantiate(CUgraphExec *handle, CUgraph graph, unsigned long long fla
   *handle = the<Executables>().add<CUgraphExec>(executable);
 }
 
-void GraphInstantiateWithParams(CUgraphExec *handle, CUgraph graph, CUDA_GRAPH_INSTANTIATE_PARAMS *parameters) {
+void GraphInstantiateWithParams(CUgraphExec *handle, CUgraph graph,
+                                CUDA_GRAPH_INSTANTIATE_PARAMS *parameters) {
   given(parameters).hErrNode_out = nullptr;
   parameters->result_out = CUDA_GRAPH_INSTANTIATE_ERROR;
   GraphInstantiate(handle, graph, parameters->flags);
@@ -113,7 +117,8 @@ void GraphLaunch(CUgraphExec handle, CUstream stream_handle) {
   for (const Node *node : executable->order) {
     if (node->enabled) run(*stream, node->operation);
   }
-  if (const hip::Event last = std::exchange(executable->finished, record_marker(*stream))) hip::EventDestroy(last);
+  if (const hip::Event last = std::exchange(executable->finished, record_marker(*stream)))
+    hip::EventDestroy(last);
 }
 
 // The graph's memory and user objects must outlast its launches.
@@ -123,7 +128,9 @@ void GraphExecDestroy(CUgraphExec handle) {
   if (lends && executable->finished) hip::check((Waiting(), hip::EventSynchronize(executable->finished)));
 }
 
-void GraphExecGetFlags(CUgraphExec handle, cuuint64_t *flags) { given(flags) = the<Executables>().at(handle)->flags; }
+void GraphExecGetFlags(CUgraphExec handle, cuuint64_t *flags) {
+  given(flags) = the<Executables>().at(handle)->flags;
+}
 
 void GraphExecUpdate(CUgraphExec handle, CUgraph graph, CUgraphExecUpdateResultInfo *outcome) {
   Graph &old = *the<Executables>().at(handle)->graph;
@@ -144,19 +151,23 @@ void GraphExecNodeSetParams(CUgraphExec executable, CUgraphNode node, CUgraphNod
   replace_operation(clone_in(executable, node), Operation(given(parameters)));
 }
 
-void GraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS *parameters) {
+void GraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                  const CUDA_KERNEL_NODE_PARAMS *parameters) {
   replace_operation(clone_in(executable, node), operation_of(parameters));
 }
 
-void GraphExecMemcpyNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_MEMCPY3D *parameters, CUcontext) {
+void GraphExecMemcpyNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_MEMCPY3D *parameters,
+                                  CUcontext) {
   replace_operation(clone_in(executable, node), operation_of(parameters));
 }
 
-void GraphExecMemsetNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_MEMSET_NODE_PARAMS *parameters, CUcontext) {
+void GraphExecMemsetNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                  const CUDA_MEMSET_NODE_PARAMS *parameters, CUcontext) {
   replace_operation(clone_in(executable, node), operation_of(parameters));
 }
 
-void GraphExecHostNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_HOST_NODE_PARAMS *parameters) {
+void GraphExecHostNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                const CUDA_HOST_NODE_PARAMS *parameters) {
   replace_operation(clone_in(executable, node), operation_of(parameters));
 }
 
@@ -174,7 +185,8 @@ void GraphExecEventWaitNodeSetEvent(CUgraphExec executable, CUgraphNode node, CU
   replace_operation(clone_in(executable, node), operation_of(CU_GRAPH_NODE_TYPE_WAIT_EVENT, event));
 }
 
-void GraphExecBatchMemOpNodeSetParams(CUgraphExec executable, CUgraphNode node, const CUDA_BATCH_MEM_OP_NODE_PARAMS *parameters) {
+void GraphExecBatchMemOpNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                      const CUDA_BATCH_MEM_OP_NODE_PARAMS *parameters) {
   replace_operation(clone_in(executable, node), operation_of(parameters));
 }
 

@@ -39,7 +39,8 @@ void watch_for_faults(void *hip_library) {
   constexpr char symbol[] = "hsa_amd_register_system_event_handler";
   void *function = dlsym(RTLD_DEFAULT, symbol);
   if (!function) function = dlsym(hip_library, symbol);
-  if (function) reinterpret_cast<int (*)(decltype(&on_system_event), void *)>(function)(on_system_event, nullptr);
+  if (function)
+    reinterpret_cast<int (*)(decltype(&on_system_event), void *)>(function)(on_system_event, nullptr);
 }
 
 bool gpu_has_faulted() { return faulted; }

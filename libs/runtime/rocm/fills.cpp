@@ -22,10 +22,12 @@ void submit_fill(CUdeviceptr target, size_t pitch, unsigned value, unsigned elem
 }
 
 // The forms without a stream wait only if the host can see the memory.
-void fill_now(CUdeviceptr target, size_t pitch, unsigned value, unsigned element_bytes, size_t width, size_t height) {
+void fill_now(CUdeviceptr target, size_t pitch, unsigned value, unsigned element_bytes, size_t width,
+              size_t height) {
   submit_fill(target, pitch, value, element_bytes, width, height, nullptr);
   const auto allocation = find_allocation(target);
-  if (allocation && (allocation->on_host() || allocation->kind == Allocation::Kind::managed)) StreamSynchronize(nullptr);
+  if (allocation && (allocation->on_host() || allocation->kind == Allocation::Kind::managed))
+    StreamSynchronize(nullptr);
 }
 
 }  // namespace
@@ -47,25 +49,27 @@ void run_fill(Stream &stream, const CUDA_MEMSET_NODE_PARAMS_v2 &fill) {
     return fill_run(stream, fill.dst, fill.value, fill.elementSize, fill.width * fill.height);
   }
   if (fill.elementSize == 1 || fill.value == 0) {
-    return hip::check(hip::Memset2DAsync(to_pointer(fill.dst), fill.pitch, fill.value, row_bytes, fill.height, stream.hip));
+    return hip::check(
+        hip::Memset2DAsync(to_pointer(fill.dst), fill.pitch, fill.value, row_bytes, fill.height, stream.hip));
   }
   for (size_t row = 0; row < fill.height; ++row) {
     fill_run(stream, fill.dst + row * fill.pitch, fill.value, fill.elementSize, fill.width);
   }
 }
 
-#define DEFINE_FILLS(bits, Value)                                                                       \
-  void MemsetD##bits(CUdeviceptr target, Value value, size_t count) {                                   \
-    fill_now(target, 0, value, sizeof(Value), count, 1);                                                \
-  }                                                                                                     \
-  void MemsetD##bits##Async(CUdeviceptr target, Value value, size_t count, CUstream stream) {           \
-    submit_fill(target, 0, value, sizeof(Value), count, 1, stream);                                     \
-  }                                                                                                     \
-  void MemsetD2D##bits(CUdeviceptr target, size_t pitch, Value value, size_t width, size_t height) {    \
-    fill_now(target, pitch, value, sizeof(Value), width, height);                                       \
-  }                                                                                                     \
-  void MemsetD2D##bits##Async(CUdeviceptr target, size_t pitch, Value value, size_t width, size_t height, CUstream stream) { \
-    submit_fill(target, pitch, value, sizeof(Value), width, height, stream);                            \
+#define DEFINE_FILLS(bits, Value)                                                                         \
+  void MemsetD##bits(CUdeviceptr target, Value value, size_t count) {                                     \
+    fill_now(target, 0, value, sizeof(Value), count, 1);                                                  \
+  }                                                                                                       \
+  void MemsetD##bits##Async(CUdeviceptr target, Value value, size_t count, CUstream stream) {             \
+    submit_fill(target, 0, value, sizeof(Value), count, 1, stream);                                       \
+  }                                                                                                       \
+  void MemsetD2D##bits(CUdeviceptr target, size_t pitch, Value value, size_t width, size_t height) {      \
+    fill_now(target, pitch, value, sizeof(Value), width, height);                                         \
+  }                                                                                                       \
+  void MemsetD2D##bits##Async(CUdeviceptr target, size_t pitch, Value value, size_t width, size_t height, \
+                              CUstream stream) {                                                          \
+    submit_fill(target, pitch, value, sizeof(Value), width, height, stream);                              \
   }
 DEFINE_FILLS(8, unsigned char)
 DEFINE_FILLS(16, unsigned short)

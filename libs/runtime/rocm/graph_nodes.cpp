@@ -61,12 +61,13 @@ Operation operation_of(CUgraph child) {
 
 Operation operation_of(CUgraphNodeType record_or_wait, CUevent event) {
   Operation operation(record_or_wait);
-  (record_or_wait == CU_GRAPH_NODE_TYPE_EVENT_RECORD ? operation.eventRecord.event : operation.eventWait.event) = event;
+  (record_or_wait == CU_GRAPH_NODE_TYPE_EVENT_RECORD ? operation.eventRecord.event
+                                                     : operation.eventWait.event) = event;
   return operation;
 }
 
-void GraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies, const CUgraphEdgeData *edges,
-                  size_t count, CUgraphNodeParams *parameters) {
+void GraphAddNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                  const CUgraphEdgeData *edges, size_t count, CUgraphNodeParams *parameters) {
   const bool moves = given(parameters).type == CU_GRAPH_NODE_TYPE_GRAPH &&
                      parameters->graph.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE;
   require(!moves, CUDA_ERROR_NOT_SUPPORTED);
@@ -165,7 +166,8 @@ void GraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event) {
 }
 
 void GraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS *parameters) {
-  given(parameters) = std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(operation_at(node, CU_GRAPH_NODE_TYPE_KERNEL).kernel);
+  given(parameters) =
+      std::bit_cast<CUDA_KERNEL_NODE_PARAMS>(operation_at(node, CU_GRAPH_NODE_TYPE_KERNEL).kernel);
 }
 
 void GraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D *parameters) {
@@ -194,7 +196,8 @@ void GraphEventWaitNodeGetEvent(CUgraphNode node, CUevent *event) {
 }
 
 void GraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS *parameters) {
-  given(parameters) = std::bit_cast<CUDA_MEM_ALLOC_NODE_PARAMS>(operation_at(node, CU_GRAPH_NODE_TYPE_MEM_ALLOC).alloc);
+  given(parameters) =
+      std::bit_cast<CUDA_MEM_ALLOC_NODE_PARAMS>(operation_at(node, CU_GRAPH_NODE_TYPE_MEM_ALLOC).alloc);
 }
 
 void GraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr *address) {
@@ -206,18 +209,21 @@ void GraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_NODE_PARAM
       std::bit_cast<CUDA_BATCH_MEM_OP_NODE_PARAMS>(operation_at(node, CU_GRAPH_NODE_TYPE_BATCH_MEM_OP).memOp);
 }
 
-void GraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute, CUkernelNodeAttrValue *value) {
+void GraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
+                                 CUkernelNodeAttrValue *value) {
   const Attributes &attributes = operation_at(node, CU_GRAPH_NODE_TYPE_KERNEL).attributes;
   given(value) = attributes.contains(attribute) ? attributes.at(attribute) : CUkernelNodeAttrValue{};
 }
 
-void GraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute, const CUkernelNodeAttrValue *value) {
+void GraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
+                                 const CUkernelNodeAttrValue *value) {
   check_launch_attribute(attribute, given(value));
   operation_at(node, CU_GRAPH_NODE_TYPE_KERNEL).attributes[attribute] = *value;
 }
 
 void GraphKernelNodeCopyAttributes(CUgraphNode target, CUgraphNode source) {
-  operation_at(target, CU_GRAPH_NODE_TYPE_KERNEL).attributes = operation_at(source, CU_GRAPH_NODE_TYPE_KERNEL).attributes;
+  operation_at(target, CU_GRAPH_NODE_TYPE_KERNEL).attributes =
+      operation_at(source, CU_GRAPH_NODE_TYPE_KERNEL).attributes;
 }
 
 }  // namespace scalepy::rocm

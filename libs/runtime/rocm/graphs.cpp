@@ -23,14 +23,15 @@ struct WholeEdge {
 std::vector<WholeEdge> edges_of(const Graph &graph) {
   std::vector<WholeEdge> edges;
   for (const auto &node : graph.nodes) {
-    for (const Edge &edge : node->dependencies) edges.push_back({edge.from->handle(), node->handle(), edge.data});
+    for (const Edge &edge : node->dependencies)
+      edges.push_back({edge.from->handle(), node->handle(), edge.data});
   }
   return edges;
 }
 
 // The API's way to return a list: with no arrays, its length; else what fits, padded with zeros.
-void list_edges(const std::vector<WholeEdge> &edges, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *data,
-                size_t *count) {
+void list_edges(const std::vector<WholeEdge> &edges, CUgraphNode *from, CUgraphNode *to,
+                CUgraphEdgeData *data, size_t *count) {
   const size_t room = given(count);
   *count = from || to ? std::min(room, edges.size()) : edges.size();
   for (size_t index = 0; (from || to) && index < room; ++index) {
@@ -64,14 +65,16 @@ void refuse_if_it_has_memory(const Graph &graph) {
 }
 
 void print_graph(std::ostream &file, const Graph &graph) {
-  constexpr const char *names[] = {"KERNEL",       "MEMCPY", "MEMSET", "HOST",      "GRAPH",    "EMPTY",       "EVENT_WAIT",
-                                   "EVENT_RECORD", "SIGNAL", "WAIT",   "MEM_ALLOC", "MEM_FREE", "BATCH_MEM_OP"};
+  constexpr const char *names[] = {"KERNEL",    "MEMCPY",     "MEMSET",       "HOST",   "GRAPH",
+                                   "EMPTY",     "EVENT_WAIT", "EVENT_RECORD", "SIGNAL", "WAIT",
+                                   "MEM_ALLOC", "MEM_FREE",   "BATCH_MEM_OP"};
   for (const auto &node : graph.nodes) {
     const Operation &operation = node->operation;
     file << "node" << node->id << " [label=\"" << names[operation.type];
     if (operation.arguments) file << "\\n" << function_at(operation.kernel.func)->kernel.name;
     file << "\"];\n";
-    for (const Edge &edge : node->dependencies) file << "node" << edge.from->id << " -> node" << node->id << ";\n";
+    for (const Edge &edge : node->dependencies)
+      file << "node" << edge.from->id << " -> node" << node->id << ";\n";
     if (!operation.child) continue;
     file << "subgraph cluster" << node->id << " {\n";
     print_graph(file, *operation.child);
@@ -125,7 +128,8 @@ std::shared_ptr<Graph> clone(const Graph &graph) {
     copies[node.get()] = &added;
   }
   for (const auto &node : graph.nodes) {
-    for (const Edge &edge : node->dependencies) copies[node.get()]->dependencies.push_back({copies[edge.from], edge.data});
+    for (const Edge &edge : node->dependencies)
+      copies[node.get()]->dependencies.push_back({copies[edge.from], edge.data});
   }
   copy->user_objects = graph.user_objects;
   return copy;
@@ -191,8 +195,12 @@ void GraphDestroyNode(CUgraphNode handle) {
   std::erase_if(graph.nodes, [&](const auto &candidate) { return candidate.get() == &node; });
 }
 
-void GraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) { list_nodes(graph, false, nodes, count); }
-void GraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) { list_nodes(graph, true, nodes, count); }
+void GraphGetNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) {
+  list_nodes(graph, false, nodes, count);
+}
+void GraphGetRootNodes(CUgraph graph, CUgraphNode *nodes, size_t *count) {
+  list_nodes(graph, true, nodes, count);
+}
 
 void GraphGetEdges(CUgraph graph, CUgraphNode *from, CUgraphNode *to, CUgraphEdgeData *data, size_t *count) {
   list_edges(edges_of(*graph_at(graph)), from, to, data, count);

@@ -43,7 +43,8 @@ void *open_library() {
     return library;
   }
   std::vector<std::string> folders = {"", "/opt/rocm/lib/"};
-  if (const char *root = std::getenv("ROCM_PATH")) folders.insert(folders.begin(), std::string(root) + "/lib/");
+  if (const char *root = std::getenv("ROCM_PATH"))
+    folders.insert(folders.begin(), std::string(root) + "/lib/");
   for (const std::string &folder : folders) {
     for (const char *name : library_names) {
       if (void *library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
@@ -66,7 +67,8 @@ void *load() {
   find(library, "hipRuntimeGetVersion", RuntimeGetVersion);
   if (RuntimeGetVersion(&version) != hipSuccess) return nullptr;  // it fails if there is no GPU
   if (const int major = version / 10'000'000; major < oldest_major || major > newest_major) {
-    fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "this machine has ROCm " + std::to_string(major) + ", but ROCm 6 or 7 is needed");
+    fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH,
+         "this machine has ROCm " + std::to_string(major) + ", but ROCm 6 or 7 is needed");
   }
 #define HIP(name, parameters) find(library, "hip" #name, name);
 #include "rocm/hip_functions.def"

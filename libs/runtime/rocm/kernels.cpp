@@ -6,7 +6,8 @@ namespace {
 
 int shared_room(const Function &function) {
   const Device &device = function.module.context->device;
-  return device.attributes[CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] - function.kernel.shared_bytes;
+  return device.attributes[CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN] -
+         function.kernel.shared_bytes;
 }
 
 int attribute_of(const Function &function, CUfunction_attribute attribute) {
@@ -28,12 +29,16 @@ int attribute_of(const Function &function, CUfunction_attribute attribute) {
 
 int blocks_per_multiprocessor(const Function &function, int threads, size_t dynamic_shared_bytes) {
   require(threads > 0);
-  if (unsigned(threads) > function.most_threads() || dynamic_shared_bytes > size_t(function.most_dynamic_shared_bytes)) return 0;
+  if (unsigned(threads) > function.most_threads() ||
+      dynamic_shared_bytes > size_t(function.most_dynamic_shared_bytes))
+    return 0;
   int blocks;
-  hip::check(hip::ModuleOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function.hip, threads, dynamic_shared_bytes));
+  hip::check(hip::ModuleOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function.hip, threads,
+                                                                  dynamic_shared_bytes));
   const auto &limits = function.module.context->device.attributes;
-  return std::clamp(blocks, 1, std::min(limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
-                                        limits[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] / threads));
+  return std::clamp(blocks, 1,
+                    std::min(limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
+                             limits[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] / threads));
 }
 
 void FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
@@ -44,8 +49,9 @@ void FuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int val
   const auto function = function_at(handle);
   if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
     if (value > shared_room(*function)) {
-      explain(function->kernel.name + " asks for " + std::to_string(value) + " bytes of dynamic shared memory, but " +
-              function->module.context->device.target + " has room for " + std::to_string(shared_room(*function)));
+      explain(function->kernel.name + " asks for " + std::to_string(value) +
+              " bytes of dynamic shared memory, but " + function->module.context->device.target +
+              " has room for " + std::to_string(shared_room(*function)));
     }
     require(value >= 0 && value <= shared_room(*function));
     function->most_dynamic_shared_bytes = value;
@@ -70,7 +76,9 @@ void FuncGetModule(CUmodule *module, CUfunction function) {
   given(module) = reinterpret_cast<CUmodule>(&function_at(function)->module);
 }
 
-void FuncGetName(const char **name, CUfunction function) { given(name) = function_at(function)->kernel.name.c_str(); }
+void FuncGetName(const char **name, CUfunction function) {
+  given(name) = function_at(function)->kernel.name.c_str();
+}
 
 void FuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size) {
   const auto &parameters = function_at(function)->kernel.parameters;
@@ -87,7 +95,8 @@ void FuncIsLoaded(CUfunctionLoadingState *state, CUfunction function) {
   given(state) = CU_FUNCTION_LOADING_STATE_LOADED;
 }
 
-void OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads, size_t shared_bytes) {
+void OccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction function, int threads,
+                                               size_t shared_bytes) {
   given(blocks) = blocks_per_multiprocessor(*function_at(function), threads, shared_bytes);
 }
 
@@ -104,15 +113,18 @@ void OccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, CUfunction 
   const int most = limit == 0 ? function->most_threads() : std::min<int>(limit, function->most_threads());
   int best_blocks = 0, best_threads = 0;
   for (int threads = most; threads > 0; threads = (threads - 1) / 32 * 32) {
-    const int blocks = blocks_per_multiprocessor(*function, threads, shared_bytes_of ? shared_bytes_of(threads) : shared_bytes);
+    const int blocks = blocks_per_multiprocessor(*function, threads,
+                                                 shared_bytes_of ? shared_bytes_of(threads) : shared_bytes);
     if (blocks * threads > best_blocks * best_threads) best_blocks = blocks, best_threads = threads;
   }
-  *grid_size = best_blocks * function->module.context->device.attributes[CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT];
+  *grid_size =
+      best_blocks * function->module.context->device.attributes[CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT];
   *block_size = best_threads;
 }
 
 void OccupancyMaxPotentialBlockSizeWithFlags(int *grid_size, int *block_size, CUfunction function,
-                                             CUoccupancyB2DSize shared_bytes_of, size_t shared_bytes, int limit, unsigned flags) {
+                                             CUoccupancyB2DSize shared_bytes_of, size_t shared_bytes,
+                                             int limit, unsigned flags) {
   require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
   OccupancyMaxPotentialBlockSize(grid_size, block_size, function, shared_bytes_of, shared_bytes, limit);
 }

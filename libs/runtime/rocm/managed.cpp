@@ -19,16 +19,20 @@ std::shared_ptr<Allocation> managed_allocation(CUdeviceptr address, size_t bytes
   return allocation;
 }
 
-template <class Visit> void visit_ranges(const Allocation &allocation, CUdeviceptr address, size_t bytes, Visit visit) {
+template <class Visit>
+void visit_ranges(const Allocation &allocation, CUdeviceptr address, size_t bytes, Visit visit) {
   std::lock_guard lock(allocation.hints->mutex);
   auto &ranges = allocation.hints->ranges;
-  auto split = [&](CUdeviceptr at) { return ranges.try_emplace(at, std::prev(ranges.upper_bound(at))->second).first; };
+  auto split = [&](CUdeviceptr at) {
+    return ranges.try_emplace(at, std::prev(ranges.upper_bound(at))->second).first;
+  };
   const auto end = split(round_up(address + bytes, managed_page));
   for (auto range = split(address / managed_page * managed_page); range != end; ++range) visit(range->second);
 }
 
 int processor_at(CUmemLocation location) {
-  require(location.type >= CU_MEM_LOCATION_TYPE_DEVICE && location.type <= CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT);
+  require(location.type >= CU_MEM_LOCATION_TYPE_DEVICE &&
+          location.type <= CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT);
   return location.type == CU_MEM_LOCATION_TYPE_DEVICE ? device_at(location.id).ordinal : CU_DEVICE_CPU;
 }
 
@@ -52,7 +56,8 @@ Range common_hints(CUdeviceptr address, size_t bytes) {
   return *common;
 }
 
-void check_batch(const CUdeviceptr *addresses, const size_t *sizes, size_t count, unsigned long long flags, CUstream stream) {
+void check_batch(const CUdeviceptr *addresses, const size_t *sizes, size_t count, unsigned long long flags,
+                 CUstream stream) {
   require(addresses && sizes && count != 0 && flags == 0 && !stream_at(stream)->is_legacy());
   for (size_t i = 0; i < count; i++) managed_allocation(addresses[i], sizes[i]);
 }
@@ -60,16 +65,18 @@ void check_batch(const CUdeviceptr *addresses, const size_t *sizes, size_t count
 }  // namespace
 
 void MemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUmemLocation location) {
-  const int hip_advice = hip::translate(advice, {
-      {CU_MEM_ADVISE_SET_READ_MOSTLY, hip::hipMemAdviseSetReadMostly},
-      {CU_MEM_ADVISE_UNSET_READ_MOSTLY, hip::hipMemAdviseUnsetReadMostly},
-      {CU_MEM_ADVISE_SET_PREFERRED_LOCATION, hip::hipMemAdviseSetPreferredLocation},
-      {CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION, hip::hipMemAdviseUnsetPreferredLocation},
-      {CU_MEM_ADVISE_SET_ACCESSED_BY, hip::hipMemAdviseSetAccessedBy},
-      {CU_MEM_ADVISE_UNSET_ACCESSED_BY, hip::hipMemAdviseUnsetAccessedBy},
-  });
+  const int hip_advice = hip::translate(
+      advice, {
+                  {CU_MEM_ADVISE_SET_READ_MOSTLY, hip::hipMemAdviseSetReadMostly},
+                  {CU_MEM_ADVISE_UNSET_READ_MOSTLY, hip::hipMemAdviseUnsetReadMostly},
+                  {CU_MEM_ADVISE_SET_PREFERRED_LOCATION, hip::hipMemAdviseSetPreferredLocation},
+                  {CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION, hip::hipMemAdviseUnsetPreferredLocation},
+                  {CU_MEM_ADVISE_SET_ACCESSED_BY, hip::hipMemAdviseSetAccessedBy},
+                  {CU_MEM_ADVISE_UNSET_ACCESSED_BY, hip::hipMemAdviseUnsetAccessedBy},
+              });
   const auto allocation = managed_allocation(address, bytes);
-  const bool located = advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
+  const bool located =
+      advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY;
   const int processor = located ? processor_at(location) : allocation->device.ordinal;
   if (allocation->device.properties.managedMemory) {
     hip::check(hip::MemAdvise(to_pointer(address), bytes, hip_advice, hip_processor(processor)));
@@ -86,7 +93,8 @@ void MemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUmemLoca
   });
 }
 
-void MemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location, unsigned flags, CUstream handle) {
+void MemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location, unsigned flags,
+                      CUstream handle) {
   require(flags == 0);
   const auto stream = stream_at(handle);
   const auto allocation = managed_allocation(address, bytes);
@@ -108,19 +116,23 @@ void MemPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count, 
 }
 
 // Discarded memory has indeterminate contents, which its old ones are.
-void MemDiscardBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count, unsigned long long flags, CUstream stream) {
+void MemDiscardBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count, unsigned long long flags,
+                          CUstream stream) {
   check_batch(addresses, sizes, count, flags, stream);
 }
 
-void MemDiscardAndPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count, CUmemLocation *locations,
-                                     size_t *firsts, size_t location_count, unsigned long long flags, CUstream stream) {
+void MemDiscardAndPrefetchBatchAsync(CUdeviceptr *addresses, size_t *sizes, size_t count,
+                                     CUmemLocation *locations, size_t *firsts, size_t location_count,
+                                     unsigned long long flags, CUstream stream) {
   MemPrefetchBatchAsync(addresses, sizes, count, locations, firsts, location_count, flags, stream);
 }
 
-void MemRangeGetAttribute(void *data, size_t room, CUmem_range_attribute attribute, CUdeviceptr address, size_t bytes) {
+void MemRangeGetAttribute(void *data, size_t room, CUmem_range_attribute attribute, CUdeviceptr address,
+                          size_t bytes) {
   const Range hints = common_hints(address, bytes);
   const std::span<int> values(&given(static_cast<int *>(data)), room / sizeof(int));
-  require(room % sizeof(int) == 0 && (values.size() == 1 || (room != 0 && attribute == CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY)));
+  require(room % sizeof(int) == 0 &&
+          (values.size() == 1 || (room != 0 && attribute == CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY)));
   switch (attribute) {
     case CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY: values[0] = hints.read_mostly; break;
     case CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION:
@@ -128,16 +140,20 @@ void MemRangeGetAttribute(void *data, size_t room, CUmem_range_attribute attribu
     case CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE: values[0] = location_type(hints.preferred); break;
     case CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION:
     case CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID: values[0] = hints.last_prefetch; break;
-    case CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE: values[0] = location_type(hints.last_prefetch); break;
+    case CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE:
+      values[0] = location_type(hints.last_prefetch);
+      break;
     case CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY:
       std::ranges::fill(values, CU_DEVICE_INVALID);
-      std::copy_n(hints.accessed_by.begin(), std::min(values.size(), hints.accessed_by.size()), values.begin());
+      std::copy_n(hints.accessed_by.begin(), std::min(values.size(), hints.accessed_by.size()),
+                  values.begin());
       break;
     default: fail(CUDA_ERROR_INVALID_VALUE);
   }
 }
 
-void MemRangeGetAttributes(void **data, size_t *rooms, CUmem_range_attribute *attributes, size_t count, CUdeviceptr address, size_t bytes) {
+void MemRangeGetAttributes(void **data, size_t *rooms, CUmem_range_attribute *attributes, size_t count,
+                           CUdeviceptr address, size_t bytes) {
   require(data && rooms && attributes && count != 0);
   for (size_t i = 0; i < count; i++) MemRangeGetAttribute(data[i], rooms[i], attributes[i], address, bytes);
 }
@@ -147,7 +163,8 @@ void StreamAttachMemAsync(CUstream handle, CUdeviceptr address, size_t bytes, un
   const auto allocation = managed_allocation(address, 1);
   const bool legacy = stream_at(handle)->is_legacy();
   require(address == allocation->start && (bytes == 0 || bytes == allocation->size));
-  require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST || (flags == CU_MEM_ATTACH_SINGLE && !legacy));
+  require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
+          (flags == CU_MEM_ATTACH_SINGLE && !legacy));
 }
 
 }  // namespace scalepy::rocm

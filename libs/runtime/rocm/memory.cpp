@@ -23,7 +23,8 @@ std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes = 1)
   Allocations &all = the<Allocations>();
   std::lock_guard lock(all.mutex);
   const auto entry = all.by_start.lower_bound(address + bytes - 1);
-  return entry != all.by_start.end() && entry->first + entry->second->size > address ? entry->second : nullptr;
+  return entry != all.by_start.end() && entry->first + entry->second->size > address ? entry->second
+                                                                                     : nullptr;
 }
 
 // For host memory, HIP either fails or reports another type, depending on its version.
@@ -35,7 +36,8 @@ std::shared_ptr<Allocation> find_foreign(CUdeviceptr address) {
     if (found.type != hip::hipMemoryTypeHost || to_address(found.hostPointer) == address) return nullptr;
     const auto registered = find_recorded(to_address(found.hostPointer));
     if (!registered) return nullptr;
-    return std::make_shared<Allocation>(Kind::foreign, to_pointer(registered->device_start), registered->size, registered->device);
+    return std::make_shared<Allocation>(Kind::foreign, to_pointer(registered->device_start), registered->size,
+                                        registered->device);
   }
   void *start;
   size_t size;
@@ -51,7 +53,8 @@ std::shared_ptr<Allocation> in_current_context(Kind kind, void *start, size_t si
   return allocation;
 }
 
-std::shared_ptr<Allocation> starting_at(CUdeviceptr address, std::initializer_list<Kind> kinds, int error = CUDA_ERROR_INVALID_VALUE) {
+std::shared_ptr<Allocation> starting_at(CUdeviceptr address, std::initializer_list<Kind> kinds,
+                                        int error = CUDA_ERROR_INVALID_VALUE) {
   auto allocation = find_recorded(address);
   require(allocation && allocation->start == address && std::ranges::count(kinds, allocation->kind), error);
   return allocation;
@@ -83,28 +86,38 @@ void free_and_report(const Allocation &allocation) {
   allocation.context->check_health();
 }
 
-template <class T> void store(void *data, T value) { std::memcpy(&given(static_cast<char *>(data)), &value, sizeof value); }
+template <class T> void store(void *data, T value) {
+  std::memcpy(&given(static_cast<char *>(data)), &value, sizeof value);
+}
 
 // With no allocation, it gives the null value of the attribute's type.
-void get_pointer_attribute(void *data, CUpointer_attribute attribute, CUdeviceptr address, const Allocation *found) {
+void get_pointer_attribute(void *data, CUpointer_attribute attribute, CUdeviceptr address,
+                           const Allocation *found) {
   const bool managed = found && found->kind == Kind::managed, on_host = found && found->on_host();
   switch (attribute) {
-    case CU_POINTER_ATTRIBUTE_CONTEXT: return store(data, found && found->context ? found->context->handle : nullptr);
-    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE: return store<unsigned>(data, !found ? 0 : on_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
-    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return store(data, found ? address - found->start + found->device_start : 0);
+    case CU_POINTER_ATTRIBUTE_CONTEXT:
+      return store(data, found && found->context ? found->context->handle : nullptr);
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      return store<unsigned>(data, !found ? 0 : on_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
+    case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
+      return store(data, found ? address - found->start + found->device_start : 0);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER: return store(data, !found || on_host || managed ? address : 0);
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: return store<unsigned>(data, managed || (found && found->synchronous));
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS:
+      return store<unsigned>(data, managed || (found && found->synchronous));
     case CU_POINTER_ATTRIBUTE_BUFFER_ID:
     case CU_POINTER_ATTRIBUTE_MEMORY_BLOCK_ID: return store(data, found ? found->id : 0);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: return store<unsigned>(data, managed);
-    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return store(data, found ? found->device.ordinal : CU_DEVICE_INVALID);
-    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE: return store<unsigned>(data, found && found->kind == Kind::device);
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
+      return store(data, found ? found->device.ordinal : CU_DEVICE_INVALID);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return store<unsigned>(data, found && found->kind == Kind::device);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
     case CU_POINTER_ATTRIBUTE_MAPPING_BASE_ADDR: return store(data, found ? found->start : 0);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
     case CU_POINTER_ATTRIBUTE_MAPPING_SIZE: return store(data, found ? found->size : 0);
     case CU_POINTER_ATTRIBUTE_MAPPED: return store<unsigned>(data, found != nullptr);
-    case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS: return store<unsigned>(data, found ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE : 0);
+    case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
+      return store<unsigned>(data, found ? CU_POINTER_ATTRIBUTE_ACCESS_FLAG_READWRITE : 0);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE: return store(data, found ? found->pool.get() : nullptr);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: return store(data, 0ull);
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
@@ -187,7 +200,8 @@ void MemAllocManaged(CUdeviceptr *address, size_t bytes, unsigned flags) {
   require(address && bytes != 0 && (flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST));
   refuse_unsafe_call_during_capture();
   void *memory;
-  require(hip::MallocManaged(&memory, bytes, hip::hipMemAttachGlobal) == hip::hipSuccess && memory, CUDA_ERROR_OUT_OF_MEMORY);
+  require(hip::MallocManaged(&memory, bytes, hip::hipMemAttachGlobal) == hip::hipSuccess && memory,
+          CUDA_ERROR_OUT_OF_MEMORY);
   auto allocation = in_current_context(Kind::managed, memory, bytes);
   allocation->hints = std::make_shared<ManagedHints>();
   remember(allocation);
@@ -226,8 +240,10 @@ void MemHostAlloc(void **address, size_t bytes, unsigned flags) {
   given(address) = nullptr;
   if (bytes == 0) return;
   refuse_unsafe_call_during_capture();
-  constexpr unsigned hip_flags = hip::hipHostMallocPortable | hip::hipHostMallocMapped | hip::hipHostMallocCoherent;
-  require(hip::HostMalloc(address, bytes, hip_flags) == hip::hipSuccess && *address, CUDA_ERROR_OUT_OF_MEMORY);
+  constexpr unsigned hip_flags =
+      hip::hipHostMallocPortable | hip::hipHostMallocMapped | hip::hipHostMallocCoherent;
+  require(hip::HostMalloc(address, bytes, hip_flags) == hip::hipSuccess && *address,
+          CUDA_ERROR_OUT_OF_MEMORY);
   remember(in_current_context(Kind::pinned, *address, bytes, flags | CU_MEMHOSTALLOC_DEVICEMAP));
 }
 
@@ -239,7 +255,8 @@ void MemHostRegister(void *address, size_t bytes, unsigned flags) {
   require(address && bytes != 0 && flags < 2 * CU_MEMHOSTREGISTER_READ_ONLY);
   require(!(flags & (CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY)), CUDA_ERROR_NOT_SUPPORTED);
   if (const auto other = find_recorded(to_address(address), bytes)) {
-    fail(other->kind == Kind::registered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED : CUDA_ERROR_INVALID_VALUE);
+    fail(other->kind == Kind::registered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
+                                         : CUDA_ERROR_INVALID_VALUE);
   }
   void *on_device;
   hip::check(hip::HostRegister(address, bytes, hip::hipHostRegisterPortable | hip::hipHostRegisterMapped));
@@ -256,7 +273,8 @@ void MemHostUnregister(void *address) {
 
 void MemHostGetDevicePointer(CUdeviceptr *on_device, void *address, unsigned flags) {
   require(flags == 0);
-  get_pointer_attribute(on_device, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, to_address(address), reachable_from_host(address).get());
+  get_pointer_attribute(on_device, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, to_address(address),
+                        reachable_from_host(address).get());
 }
 
 void MemHostGetFlags(unsigned *flags, void *address) { given(flags) = reachable_from_host(address)->flags; }
@@ -266,14 +284,16 @@ void MemHostGetFlags(unsigned *flags, void *address) { given(flags) = reachable_
 void PointerGetAttribute(void *data, CUpointer_attribute attribute, CUdeviceptr address) {
   const auto allocation = find_allocation(address);
   require(allocation != nullptr);
-  require(attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || allocation->on_host() || allocation->kind == Kind::managed);
+  require(attribute != CU_POINTER_ATTRIBUTE_HOST_POINTER || allocation->on_host() ||
+          allocation->kind == Kind::managed);
   get_pointer_attribute(data, attribute, address, allocation.get());
 }
 
 void PointerGetAttributes(unsigned count, CUpointer_attribute *attributes, void **data, CUdeviceptr address) {
   require(count != 0 && attributes && data);
   const auto allocation = find_allocation(address);
-  for (unsigned i = 0; i < count; i++) get_pointer_attribute(data[i], attributes[i], address, allocation.get());
+  for (unsigned i = 0; i < count; i++)
+    get_pointer_attribute(data[i], attributes[i], address, allocation.get());
 }
 
 void PointerSetAttribute(const void *value, CUpointer_attribute attribute, CUdeviceptr address) {
@@ -296,7 +316,8 @@ void IpcOpenMemHandle(CUdeviceptr *address, CUipcMemHandle handle, unsigned flag
   require(address && flags <= CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
   void *start;
   size_t size;
-  hip::check(hip::IpcOpenMemHandle(&start, std::bit_cast<hip::SharedHandle>(handle), hip::hipIpcMemLazyEnablePeerAccess));
+  hip::check(hip::IpcOpenMemHandle(&start, std::bit_cast<hip::SharedHandle>(handle),
+                                   hip::hipIpcMemLazyEnablePeerAccess));
   hip::check(hip::MemGetAddressRange(&start, &size, start));
   remember(in_current_context(Kind::imported, start, size));
   *address = to_address(start);

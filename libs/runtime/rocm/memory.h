@@ -40,7 +40,9 @@ struct Allocation {
   std::shared_ptr<ManagedHints> hints;
 
   bool on_host() const { return kind == Kind::pinned || kind == Kind::registered; }
-  bool holds(CUdeviceptr address, size_t bytes) const { return bytes <= size && address - start <= size - bytes; }
+  bool holds(CUdeviceptr address, size_t bytes) const {
+    return bytes <= size && address - start <= size - bytes;
+  }
 };
 
 void remember(std::shared_ptr<Allocation> allocation);

@@ -20,8 +20,11 @@ void find_variables(Module &module, const fatbin::Image &image) {
   const auto find = [&](const std::string &name, size_t size) {
     void *address;
     size_t padded_size;
-    if (size == 0 || hip::ModuleGetGlobal(&address, &padded_size, module.hip, name.c_str()) != hip::hipSuccess) return;
-    auto allocation = std::make_shared<Allocation>(Allocation::Kind::variable, address, size, module.context->device);
+    if (size == 0 ||
+        hip::ModuleGetGlobal(&address, &padded_size, module.hip, name.c_str()) != hip::hipSuccess)
+      return;
+    auto allocation =
+        std::make_shared<Allocation>(Allocation::Kind::variable, address, size, module.context->device);
     allocation->context = module.context;
     remember(module.variables[name] = allocation);
   };
@@ -86,7 +89,9 @@ void ModuleGetFunction(CUfunction *function, CUmodule handle, const char *name) 
   given(function) = reinterpret_cast<CUfunction>(entry->second.get());
 }
 
-void ModuleGetFunctionCount(unsigned *count, CUmodule handle) { given(count) = module_at(handle)->functions.size(); }
+void ModuleGetFunctionCount(unsigned *count, CUmodule handle) {
+  given(count) = module_at(handle)->functions.size();
+}
 
 void ModuleEnumerateFunctions(CUfunction *functions, unsigned room, CUmodule handle) {
   require(functions != nullptr);

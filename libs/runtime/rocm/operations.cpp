@@ -13,8 +13,8 @@ void adopt_allocation(Operation &operation) {
   require(request.poolProps.handleTypes == CU_MEM_HANDLE_TYPE_NONE, CUDA_ERROR_NOT_SUPPORTED);
   require(request.accessDescs || request.accessDescCount == 0);
   const Device &device = device_at(request.poolProps.location);
-  operation.access = std::make_shared<std::vector<CUmemAccessDesc>>(request.accessDescs,
-                                                                    request.accessDescs + request.accessDescCount);
+  operation.access = std::make_shared<std::vector<CUmemAccessDesc>>(
+      request.accessDescs, request.accessDescs + request.accessDescCount);
   for (const CUmemAccessDesc &access : *operation.access) grant_access(access, device);
   request.accessDescs = operation.access->data();
   if (!operation.memory) operation.memory = GraphMemory::create(device, request.bytesize);
@@ -54,8 +54,8 @@ void adopt(Operation &operation) {
       auto &batch = operation.memOp;
       require(batch.paramArray && batch.flags == 0);
       check_value_operations({batch.paramArray, batch.count});
-      operation.batch =
-          std::make_shared<std::vector<CUstreamBatchMemOpParams>>(batch.paramArray, batch.paramArray + batch.count);
+      operation.batch = std::make_shared<std::vector<CUstreamBatchMemOpParams>>(
+          batch.paramArray, batch.paramArray + batch.count);
       batch.paramArray = operation.batch->data();
       return;
     }

@@ -68,7 +68,9 @@ DevicePools::Entry pools_of(const Device &device) {
   return the<DevicePools>().of_device[device.ordinal];
 }
 
-CUmemoryPool handle_of(const std::shared_ptr<Pool> &pool) { return reinterpret_cast<CUmemoryPool>(pool.get()); }
+CUmemoryPool handle_of(const std::shared_ptr<Pool> &pool) {
+  return reinterpret_cast<CUmemoryPool>(pool.get());
+}
 
 const Device &pool_device(const CUmemLocation *location, CUmemAllocationType type) {
   require(type != CU_MEM_ALLOCATION_TYPE_MANAGED, CUDA_ERROR_NOT_SUPPORTED);
@@ -115,12 +117,14 @@ void set_pool_attribute(Pool &pool, CUmemPool_attribute attribute, const void *v
 
 CUmemPool_attribute pool_attribute(CUgraphMem_attribute attribute) {
   constexpr CUmemPool_attribute in_order[] = {CU_MEMPOOL_ATTR_USED_MEM_CURRENT, CU_MEMPOOL_ATTR_USED_MEM_HIGH,
-                                              CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH};
+                                              CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT,
+                                              CU_MEMPOOL_ATTR_RESERVED_MEM_HIGH};
   require(unsigned(attribute) < std::size(in_order));
   return in_order[attribute];
 }
 
-void allocate_in_order(CUdeviceptr *address, size_t bytes, const std::shared_ptr<Pool> &pool, Stream &stream) {
+void allocate_in_order(CUdeviceptr *address, size_t bytes, const std::shared_ptr<Pool> &pool,
+                       Stream &stream) {
   given(address) = 0;
   if (bytes == 0) return;
   Operation operation(CU_GRAPH_NODE_TYPE_MEM_ALLOC);
@@ -143,10 +147,12 @@ void allocate_in_order(CUdeviceptr *address, size_t bytes, const std::shared_ptr
 
 void *Pool::reuse(size_t bytes, const Stream &stream) {
   std::lock_guard lock(mutex);
-  for (auto entry = spare.lower_bound(bytes); entry != spare.end() && entry->first / 2 <= bytes + block_step; ++entry) {
+  for (auto entry = spare.lower_bound(bytes); entry != spare.end() && entry->first / 2 <= bytes + block_step;
+       ++entry) {
     const Block block = entry->second;
     const bool idle = !block.freed || block.freed_on == stream.id ||
-                      (policies[CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC] && hip::EventQuery(block.freed) == hip::hipSuccess);
+                      (policies[CU_MEMPOOL_ATTR_REUSE_ALLOW_OPPORTUNISTIC] &&
+                       hip::EventQuery(block.freed) == hip::hipSuccess);
     if (!idle) continue;
     if (block.freed) hip::EventDestroy(block.freed);
     spare.erase(entry);
@@ -173,7 +179,8 @@ void *Pool::grow(size_t bytes) {
 }
 
 void Pool::give_back(const Allocation &allocation, Stream *stream) {
-  Block block{to_pointer(allocation.start), stream ? stream->id : 0, stream ? record_marker(*stream) : nullptr};
+  Block block{to_pointer(allocation.start), stream ? stream->id : 0,
+              stream ? record_marker(*stream) : nullptr};
   std::unique_lock lock(mutex);
   spare.emplace(block_sizes[block.address], block);
   used.current -= allocation.size;
@@ -233,7 +240,8 @@ void release_all_spare_pool_memory(const Device &device) {
 }
 
 const Device &device_at(CUmemLocation location) {
-  require(location.type < CU_MEM_LOCATION_TYPE_HOST || location.type > CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT, CUDA_ERROR_NOT_SUPPORTED);
+  require(location.type < CU_MEM_LOCATION_TYPE_HOST || location.type > CU_MEM_LOCATION_TYPE_HOST_NUMA_CURRENT,
+          CUDA_ERROR_NOT_SUPPORTED);
   require(location.type == CU_MEM_LOCATION_TYPE_DEVICE);
   return device_at(location.id);
 }
@@ -271,7 +279,8 @@ void MemPoolCreate(CUmemoryPool *handle, const CUmemPoolProps *properties) {
   require(properties->handleTypes == CU_MEM_HANDLE_TYPE_NONE, CUDA_ERROR_NOT_SUPPORTED);
   require(handle != nullptr);
   // NVIDIA's pools grow in steps of 32 MiB, and so does their limit.
-  *handle = the<Pools>().add<CUmemoryPool>(std::make_shared<Pool>(device, round_up(properties->maxSize, 32 << 20)));
+  *handle =
+      the<Pools>().add<CUmemoryPool>(std::make_shared<Pool>(device, round_up(properties->maxSize, 32 << 20)));
 }
 
 void MemPoolDestroy(CUmemoryPool handle) {
@@ -311,9 +320,13 @@ void MemPoolSetAccess(CUmemoryPool handle, const CUmemAccessDesc *list, size_t c
   }
 }
 
-void DeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) { given(pool) = handle_of(pools_of(device_at(device)).standard); }
+void DeviceGetDefaultMemPool(CUmemoryPool *pool, CUdevice device) {
+  given(pool) = handle_of(pools_of(device_at(device)).standard);
+}
 
-void DeviceGetMemPool(CUmemoryPool *pool, CUdevice device) { given(pool) = handle_of(pools_of(device_at(device)).current); }
+void DeviceGetMemPool(CUmemoryPool *pool, CUdevice device) {
+  given(pool) = handle_of(pools_of(device_at(device)).current);
+}
 
 void DeviceSetMemPool(CUdevice device, CUmemoryPool handle) {
   const auto pool = the<Pools>().at(handle);

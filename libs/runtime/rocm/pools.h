@@ -15,9 +15,18 @@ struct GraphMemory {
   static std::shared_ptr<GraphMemory> create(const Device &device, size_t bytes);
   ~GraphMemory();
 
-  void make_live(const std::shared_ptr<GraphMemory> &self) { std::lock_guard lock(mutex_); live_ = self; }
-  bool is_live() { std::lock_guard lock(mutex_); return live_ != nullptr; }
-  bool end_life() { std::lock_guard lock(mutex_); return std::exchange(live_, nullptr) != nullptr; }
+  void make_live(const std::shared_ptr<GraphMemory> &self) {
+    std::lock_guard lock(mutex_);
+    live_ = self;
+  }
+  bool is_live() {
+    std::lock_guard lock(mutex_);
+    return live_ != nullptr;
+  }
+  bool end_life() {
+    std::lock_guard lock(mutex_);
+    return std::exchange(live_, nullptr) != nullptr;
+  }
 
   std::shared_ptr<Allocation> allocation;
 

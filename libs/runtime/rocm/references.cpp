@@ -75,9 +75,15 @@ void destroy_references(Module &module) {
   }
 }
 
-void ModuleGetTexRef(CUtexref *texture, CUmodule module, const char *name) { find_reference(texture, module, name); }
-void ModuleGetSurfRef(CUsurfref *surface, CUmodule module, const char *name) { find_reference(surface, module, name); }
-void TexRefCreate(CUtexref *texture) { given(texture) = the<References>().add<CUtexref>(std::make_shared<Reference>()); }
+void ModuleGetTexRef(CUtexref *texture, CUmodule module, const char *name) {
+  find_reference(texture, module, name);
+}
+void ModuleGetSurfRef(CUsurfref *surface, CUmodule module, const char *name) {
+  find_reference(surface, module, name);
+}
+void TexRefCreate(CUtexref *texture) {
+  given(texture) = the<References>().add<CUtexref>(std::make_shared<Reference>());
+}
 
 void TexRefDestroy(CUtexref texture) {
   require(reference_at(texture).variable == 0);
@@ -92,7 +98,8 @@ void TexRefSetAddress(size_t *offset, CUtexref texture, CUdeviceptr address, siz
   set_if_given(offset, excess);
 }
 
-void TexRefSetAddress2D(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *description, CUdeviceptr address, size_t pitch) {
+void TexRefSetAddress2D(CUtexref texture, const CUDA_ARRAY_DESCRIPTOR *description, CUdeviceptr address,
+                        size_t pitch) {
   const auto [width, height, format, channels] = given(description);
   require(address % texture_alignment == 0 && pitch % texture_pitch_alignment == 0);
   TexRefSetFormat(texture, format, channels);
@@ -132,9 +139,15 @@ void TexRefSetMipmapLevelClamp(CUtexref texture, float least, float most) {
 
 void TexRefSetFlags(CUtexref texture, unsigned flags) { change(texture).settings.flags = flags; }
 void TexRefSetFilterMode(CUtexref texture, CUfilter_mode mode) { change(texture).settings.filterMode = mode; }
-void TexRefSetMaxAnisotropy(CUtexref texture, unsigned ratio) { change(texture).settings.maxAnisotropy = ratio; }
-void TexRefSetMipmapFilterMode(CUtexref texture, CUfilter_mode mode) { change(texture).settings.mipmapFilterMode = mode; }
-void TexRefSetMipmapLevelBias(CUtexref texture, float bias) { change(texture).settings.mipmapLevelBias = bias; }
+void TexRefSetMaxAnisotropy(CUtexref texture, unsigned ratio) {
+  change(texture).settings.maxAnisotropy = ratio;
+}
+void TexRefSetMipmapFilterMode(CUtexref texture, CUfilter_mode mode) {
+  change(texture).settings.mipmapFilterMode = mode;
+}
+void TexRefSetMipmapLevelBias(CUtexref texture, float bias) {
+  change(texture).settings.mipmapLevelBias = bias;
+}
 
 void TexRefGetAddress(CUdeviceptr *address, CUtexref texture) {
   const auto &resource = reference_at(texture).resource;
@@ -142,7 +155,9 @@ void TexRefGetAddress(CUdeviceptr *address, CUtexref texture) {
   given(address) = resource->res.linear.devPtr;
 }
 
-void TexRefGetArray(CUarray *array, CUtexref texture) { given(array) = attached(texture, CU_RESOURCE_TYPE_ARRAY).res.array.hArray; }
+void TexRefGetArray(CUarray *array, CUtexref texture) {
+  given(array) = attached(texture, CU_RESOURCE_TYPE_ARRAY).res.array.hArray;
+}
 
 void TexRefGetMipmappedArray(CUmipmappedArray *mipmap, CUtexref texture) {
   given(mipmap) = attached(texture, CU_RESOURCE_TYPE_MIPMAPPED_ARRAY).res.mipmap.hMipmappedArray;
@@ -158,24 +173,38 @@ void TexRefGetAddressMode(CUaddress_mode *mode, CUtexref texture, int axis) {
   given(mode) = reference_at(texture).settings.addressMode[axis];
 }
 
-void TexRefGetBorderColor(float *color, CUtexref texture) { std::copy_n(reference_at(texture).settings.borderColor, 4, &given(color)); }
+void TexRefGetBorderColor(float *color, CUtexref texture) {
+  std::copy_n(reference_at(texture).settings.borderColor, 4, &given(color));
+}
 
 void TexRefGetMipmapLevelClamp(float *least, float *most, CUtexref texture) {
   given(least) = reference_at(texture).settings.minMipmapLevelClamp;
   given(most) = reference_at(texture).settings.maxMipmapLevelClamp;
 }
 
-void TexRefGetFlags(unsigned *flags, CUtexref texture) { given(flags) = reference_at(texture).settings.flags; }
-void TexRefGetFilterMode(CUfilter_mode *mode, CUtexref texture) { given(mode) = reference_at(texture).settings.filterMode; }
-void TexRefGetMaxAnisotropy(int *ratio, CUtexref texture) { given(ratio) = reference_at(texture).settings.maxAnisotropy; }
-void TexRefGetMipmapFilterMode(CUfilter_mode *mode, CUtexref texture) { given(mode) = reference_at(texture).settings.mipmapFilterMode; }
-void TexRefGetMipmapLevelBias(float *bias, CUtexref texture) { given(bias) = reference_at(texture).settings.mipmapLevelBias; }
+void TexRefGetFlags(unsigned *flags, CUtexref texture) {
+  given(flags) = reference_at(texture).settings.flags;
+}
+void TexRefGetFilterMode(CUfilter_mode *mode, CUtexref texture) {
+  given(mode) = reference_at(texture).settings.filterMode;
+}
+void TexRefGetMaxAnisotropy(int *ratio, CUtexref texture) {
+  given(ratio) = reference_at(texture).settings.maxAnisotropy;
+}
+void TexRefGetMipmapFilterMode(CUfilter_mode *mode, CUtexref texture) {
+  given(mode) = reference_at(texture).settings.mipmapFilterMode;
+}
+void TexRefGetMipmapLevelBias(float *bias, CUtexref texture) {
+  given(bias) = reference_at(texture).settings.mipmapLevelBias;
+}
 
 void SurfRefSetArray(CUsurfref surface, CUarray array, unsigned flags) {
   require(flags == 0 && array_at(array)->description.Flags & CUDA_ARRAY3D_SURFACE_LDST);
   attach(surface, CU_RESOURCE_TYPE_ARRAY).res.array = {array};
 }
 
-void SurfRefGetArray(CUarray *array, CUsurfref surface) { given(array) = attached(surface, CU_RESOURCE_TYPE_ARRAY).res.array.hArray; }
+void SurfRefGetArray(CUarray *array, CUsurfref surface) {
+  given(array) = attached(surface, CU_RESOURCE_TYPE_ARRAY).res.array.hArray;
+}
 
 }  // namespace scalepy::rocm

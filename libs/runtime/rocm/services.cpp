@@ -82,7 +82,8 @@ CUdeviceptr Services::prepare(const fatbin::Kernel &kernel) {
 }
 
 void Services::open_ring() {
-  const size_t words = std::bit_ceil(std::max<size_t>(context_.limit(CU_LIMIT_PRINTF_FIFO_SIZE), 4096) / sizeof(Word));
+  const size_t words =
+      std::bit_ceil(std::max<size_t>(context_.limit(CU_LIMIT_PRINTF_FIFO_SIZE), 4096) / sizeof(Word));
   const size_t bytes = sizeof(services::Mailbox) + words * sizeof(Word);
   void *memory;
   hip::check(hip::HostMalloc(&memory, bytes, hip::hipHostMallocMapped | hip::hipHostMallocCoherent));
@@ -99,7 +100,8 @@ void Services::open_heap() {
   require(limit <= context_.device.properties.totalGlobalMem, CUDA_ERROR_OUT_OF_MEMORY);
   const std::vector<Word> map(limit / bytes_per_word + 1);
   const size_t bytes = map.size() * bytes_per_word;
-  shared_.heap = static_cast<char *>(allocate_device_memory(context_.device, bytes + map.size() * sizeof(Word)));
+  shared_.heap =
+      static_cast<char *>(allocate_device_memory(context_.device, bytes + map.size() * sizeof(Word)));
   shared_.heap_map = reinterpret_cast<Word *>(shared_.heap + bytes);
   shared_.heap_map_words = map.size();
   context_.write(shared_.heap_map, map.data(), map.size() * sizeof(Word));
@@ -112,7 +114,9 @@ void Services::print() {
   std::lock_guard lock(mutex_);
   if (!mailbox_) return;
   const std::atomic_ref consumed(shared_.mailbox->consumed);
-  auto slot = [&](Word index) -> Word & { return shared_.ring[(consumed + index) & (shared_.ring_words - 1)]; };
+  auto slot = [&](Word index) -> Word & {
+    return shared_.ring[(consumed + index) & (shared_.ring_words - 1)];
+  };
   bool printed = false;
   while (const Word header = std::atomic_ref(slot(0)).load(std::memory_order_acquire)) {
     std::vector<Word> words(std::clamp<Word>(unsigned(header), 1, shared_.ring_words));
@@ -133,7 +137,8 @@ int Services::failure() const {
 
 bool Services::has_fixed(CUlimit limit) {
   std::lock_guard lock(mutex_);
-  return (limit == CU_LIMIT_PRINTF_FIFO_SIZE && shared_.ring) || (limit == CU_LIMIT_MALLOC_HEAP_SIZE && shared_.heap);
+  return (limit == CU_LIMIT_PRINTF_FIFO_SIZE && shared_.ring) ||
+         (limit == CU_LIMIT_MALLOC_HEAP_SIZE && shared_.heap);
 }
 
 void Services::close() {

@@ -49,7 +49,8 @@ void run_value_operations(Stream &stream, std::span<const CUstreamBatchMemOpPara
     if (step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32) {
       hip::check(hip::StreamWaitValue32(stream.hip, place, wanted.value, wait_condition(wanted.flags), ~0u));
     } else if (step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_64) {
-      hip::check(hip::StreamWaitValue64(stream.hip, place, wanted.value64, wait_condition(wanted.flags), ~0ull));
+      hip::check(
+          hip::StreamWaitValue64(stream.hip, place, wanted.value64, wait_condition(wanted.flags), ~0ull));
     } else if (step.operation == CU_STREAM_MEM_OP_WRITE_VALUE_32) {
       hip::check(hip::StreamWriteValue32(stream.hip, place, wanted.value, 0));
     } else if (step.operation == CU_STREAM_MEM_OP_WRITE_VALUE_64) {

@@ -50,8 +50,9 @@ std::shared_ptr<Stream> find_stream(CUstream handle) {
 
 void check_stream_attribute(CUstreamAttrID attribute) {
   require(attribute == CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW ||
-          attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY || attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY ||
-          attribute == CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP || attribute == CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN);
+          attribute == CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY ||
+          attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY || attribute == CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP ||
+          attribute == CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN);
 }
 
 }  // namespace
@@ -91,7 +92,8 @@ void call_on_host(Stream &stream, std::function<void(CUresult)> function) {
 }
 
 void destroy_streams_of(Context &context) {
-  auto streams = the<Streams>().take_if([&](const Stream &stream) { return stream.context.get() == &context; });
+  auto streams =
+      the<Streams>().take_if([&](const Stream &stream) { return stream.context.get() == &context; });
   for (const auto &[thread, stream] : std::exchange(context.default_streams, {})) streams.push_back(stream);
   for (const auto &stream : streams) {
     if (!stream) continue;
@@ -148,7 +150,9 @@ void LaunchHostFunc(CUstream handle, CUhostFn function, void *data) {
 void StreamGetFlags(CUstream handle, unsigned *flags) { given(flags) = stream_at(handle)->flags; }
 void StreamGetPriority(CUstream handle, int *priority) { given(priority) = stream_at(handle)->priority; }
 void StreamGetId(CUstream handle, unsigned long long *id) { given(id) = stream_at(handle)->id; }
-void StreamGetCtx(CUstream handle, CUcontext *context) { given(context) = stream_at(handle)->context->handle; }
+void StreamGetCtx(CUstream handle, CUcontext *context) {
+  given(context) = stream_at(handle)->context->handle;
+}
 
 void StreamGetDevice(CUstream handle, CUdevice *device) {
   given(device) = stream_at(handle)->context->device.ordinal;
@@ -174,7 +178,8 @@ void StreamSetAttribute(CUstream handle, CUstreamAttrID attribute, const CUstrea
   check_stream_attribute(attribute);
   const CUstreamAttrValue wanted = given(value);
   // HIP fixes a stream's priority when it makes the stream.
-  require(attribute != CU_LAUNCH_ATTRIBUTE_PRIORITY || wanted.priority == stream->priority, CUDA_ERROR_NOT_SUPPORTED);
+  require(attribute != CU_LAUNCH_ATTRIBUTE_PRIORITY || wanted.priority == stream->priority,
+          CUDA_ERROR_NOT_SUPPORTED);
   std::lock_guard lock(stream->context->mutex);
   stream->attributes[attribute] = wanted;
 }

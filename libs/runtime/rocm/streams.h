@@ -14,7 +14,8 @@ using Attributes = std::map<CUlaunchAttributeID, CUlaunchAttributeValue>;
 struct CapturePoint {
   std::shared_ptr<Capture> capture;  // null outside a capture
   std::vector<CUgraphNode> nodes;
-  std::vector<CUgraphEdgeData> edges = {};  // all zero, for programs that ask: every edge is a full dependency
+  std::vector<CUgraphEdgeData> edges =
+      {};  // all zero, for programs that ask: every edge is a full dependency
 };
 
 struct Stream {

@@ -23,10 +23,12 @@ Texel describe_array(TextureDescriptor &descriptor, const Array &array) {
   return array.texel;
 }
 
-void describe_memory(TextureDescriptor &descriptor, TextureShape shape, CUdeviceptr address, size_t width, size_t height, size_t pitch) {
+void describe_memory(TextureDescriptor &descriptor, TextureShape shape, CUdeviceptr address, size_t width,
+                     size_t height, size_t pitch) {
   require(address != 0 && width != 0 && height != 0);
   descriptor.shape = shape;
-  descriptor.levels[descriptor.level_count++] = {address, pitch, pitch * height, {unsigned(width), unsigned(height), 1}, 0};
+  descriptor.levels[descriptor.level_count++] = {
+      address, pitch, pitch * height, {unsigned(width), unsigned(height), 1}, 0};
 }
 
 Texel describe_resource(TextureDescriptor &descriptor, const CUDA_RESOURCE_DESC &resource) {
@@ -58,9 +60,10 @@ Texel describe_resource(TextureDescriptor &descriptor, const CUDA_RESOURCE_DESC 
 
 Texel texel_of_view(CUresourceViewFormat format) {
   require(format <= CU_RES_VIEW_FORMAT_FLOAT_4X32, CUDA_ERROR_NOT_SUPPORTED);
-  constexpr CUarray_format formats[] = {CU_AD_FORMAT_UNSIGNED_INT8, CU_AD_FORMAT_SIGNED_INT8, CU_AD_FORMAT_UNSIGNED_INT16,
-                                        CU_AD_FORMAT_SIGNED_INT16, CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32,
-                                        CU_AD_FORMAT_HALF, CU_AD_FORMAT_FLOAT};
+  constexpr CUarray_format formats[] = {CU_AD_FORMAT_UNSIGNED_INT8,  CU_AD_FORMAT_SIGNED_INT8,
+                                        CU_AD_FORMAT_UNSIGNED_INT16, CU_AD_FORMAT_SIGNED_INT16,
+                                        CU_AD_FORMAT_UNSIGNED_INT32, CU_AD_FORMAT_SIGNED_INT32,
+                                        CU_AD_FORMAT_HALF,           CU_AD_FORMAT_FLOAT};
   return texel_of(formats[(format - 1) / 3], 1 << (format - 1) % 3);
 }
 
@@ -71,7 +74,8 @@ void apply_view(TextureDescriptor &descriptor, Texel &texel, const CUDA_RESOURCE
   }
   require(view.firstMipmapLevel <= view.lastMipmapLevel && view.lastMipmapLevel < descriptor.level_count);
   descriptor.level_count = view.lastMipmapLevel - view.firstMipmapLevel + 1;
-  std::memmove(descriptor.levels, descriptor.levels + view.firstMipmapLevel, descriptor.level_count * sizeof(TextureLevel));
+  std::memmove(descriptor.levels, descriptor.levels + view.firstMipmapLevel,
+               descriptor.level_count * sizeof(TextureLevel));
   if (descriptor.layer_count == 0) return;
   const unsigned faces = descriptor.shape == TextureShape::cubemap ? 6 : 1;
   require(view.firstLayer <= view.lastLayer && view.lastLayer < descriptor.layer_count * faces);
@@ -84,7 +88,8 @@ void apply_settings(TextureDescriptor &descriptor, const Texel &texel, const CUD
     require(unsigned(settings.addressMode[axis]) <= CU_TR_ADDRESS_MODE_BORDER);
     descriptor.address_mode[axis] = AddressMode(settings.addressMode[axis]);
   }
-  require(unsigned(settings.filterMode) <= CU_TR_FILTER_MODE_LINEAR && unsigned(settings.mipmapFilterMode) <= CU_TR_FILTER_MODE_LINEAR);
+  require(unsigned(settings.filterMode) <= CU_TR_FILTER_MODE_LINEAR &&
+          unsigned(settings.mipmapFilterMode) <= CU_TR_FILTER_MODE_LINEAR);
   descriptor.filter_mode = FilterMode(settings.filterMode);
   descriptor.mipmap_filter_mode = FilterMode(settings.mipmapFilterMode);
   descriptor.normalized_coordinates = settings.flags & CU_TRSF_NORMALIZED_COORDINATES;
@@ -131,10 +136,11 @@ void destroy_textures_of(Context &context) {
   destroy_arrays_of(context);
 }
 
-void TexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource, const CUDA_TEXTURE_DESC *settings,
-                     const CUDA_RESOURCE_VIEW_DESC *view) {
+void TexObjectCreate(CUtexObject *texture, const CUDA_RESOURCE_DESC *resource,
+                     const CUDA_TEXTURE_DESC *settings, const CUDA_RESOURCE_VIEW_DESC *view) {
   require(texture && (!view || given(resource).resType <= CU_RESOURCE_TYPE_MIPMAPPED_ARRAY));
-  *texture = create_sampler({nullptr, nullptr, given(resource), given(settings), view ? std::optional(*view) : std::nullopt});
+  *texture = create_sampler(
+      {nullptr, nullptr, given(resource), given(settings), view ? std::optional(*view) : std::nullopt});
 }
 
 void SurfObjectCreate(CUsurfObject *surface, const CUDA_RESOURCE_DESC *resource) {
@@ -149,7 +155,9 @@ void TexObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUtexObject texture)
   given(resource) = the<Samplers>().at(to_pointer(texture))->resource;
 }
 
-void SurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject surface) { TexObjectGetResourceDesc(resource, surface); }
+void SurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *resource, CUsurfObject surface) {
+  TexObjectGetResourceDesc(resource, surface);
+}
 
 void TexObjectGetTextureDesc(CUDA_TEXTURE_DESC *settings, CUtexObject texture) {
   given(settings) = present(the<Samplers>().at(to_pointer(texture))->settings);

@@ -82,28 +82,34 @@ bool is_whole_granules(size_t size) { return size != 0 && size % mapping_granula
 
 }  // namespace
 
-void MemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *properties, CUmemAllocationGranularity_flags option) {
+void MemGetAllocationGranularity(size_t *granularity, const CUmemAllocationProp *properties,
+                                 CUmemAllocationGranularity_flags option) {
   require(unsigned(option) <= CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
   const hip::AllocationProperties asked = hip_properties(properties);
-  hip::check(hip::MemGetAllocationGranularity(&given(granularity), &asked, hip::hipMemAllocationGranularityMinimum));
+  hip::check(
+      hip::MemGetAllocationGranularity(&given(granularity), &asked, hip::hipMemAllocationGranularityMinimum));
   *granularity = round_up(mapping_granularity, *granularity);
 }
 
-void MemAddressReserve(CUdeviceptr *address, size_t size, size_t alignment, CUdeviceptr wanted, unsigned long long flags) {
+void MemAddressReserve(CUdeviceptr *address, size_t size, size_t alignment, CUdeviceptr wanted,
+                       unsigned long long flags) {
   require(address && is_whole_granules(size) && (alignment & (alignment - 1)) == 0 && flags == 0);
   void *start;
-  hip::check(hip::MemAddressReserve(&start, size, std::max(alignment, mapping_granularity), to_pointer(wanted), 0));
-  LockedVirtualMemory()->reservations[*address = to_address(start)] = size;
+  hip::check(
+      hip::MemAddressReserve(&start, size, std::max(alignment, mapping_granularity), to_pointer(wanted), 0));
+  LockedVirtualMemory()->reservations[ *address = to_address(start)] = size;
 }
 
 void MemAddressFree(CUdeviceptr address, size_t size) {
   LockedVirtualMemory books;
-  require(books->reservations.contains(address) && books->reservations[address] == size && books->is_unmapped(address, size));
+  require(books->reservations.contains(address) && books->reservations[address] == size &&
+          books->is_unmapped(address, size));
   hip::check(hip::MemAddressFree(to_pointer(address), size));
   books->reservations.erase(address);
 }
 
-void MemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *properties, unsigned long long flags) {
+void MemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAllocationProp *properties,
+               unsigned long long flags) {
   require(handle && is_whole_granules(size) && flags == 0);
   const hip::AllocationProperties asked = hip_properties(properties);
   const Device &device = device_at(properties->location);
@@ -121,13 +127,15 @@ void MemRelease(CUmemGenericAllocationHandle handle) {
   if (--books->memory_at(handle)->references == 0) books->handles.erase(handle);
 }
 
-void MemMap(CUdeviceptr address, size_t size, size_t offset, CUmemGenericAllocationHandle handle, unsigned long long flags) {
+void MemMap(CUdeviceptr address, size_t size, size_t offset, CUmemGenericAllocationHandle handle,
+            unsigned long long flags) {
   LockedVirtualMemory books;
   const auto memory = books->memory_at(handle);
   const auto reservation = books->reservations.lower_bound(address);
   require(flags == 0 && is_whole_granules(size) && books->is_unmapped(address, size));
   require(offset == 0 && size == memory->size, CUDA_ERROR_NOT_SUPPORTED);
-  require(reservation != books->reservations.end() && address + size <= reservation->first + reservation->second);
+  require(reservation != books->reservations.end() &&
+          address + size <= reservation->first + reservation->second);
   const Device &device = device_at(memory->properties.location);
   device.select();
   hip::check(hip::MemMap(to_pointer(address), size, 0, memory->hip, 0));
@@ -154,11 +162,14 @@ void MemSetAccess(CUdeviceptr address, size_t size, const CUmemAccessDesc *list,
   LockedVirtualMemory books;
   for (Mapping *mapping : books->mappings_of(address, size)) {
     for (const CUmemAccessDesc &access : std::span(list, count)) {
-      const hip::Access asked = {{hip::hipMemLocationTypeDevice, device_at(access.location).ordinal},
-                                 hip::translate(access.flags, {{CU_MEM_ACCESS_FLAGS_PROT_NONE, hip::hipMemAccessFlagsProtNone},
-                                                               {CU_MEM_ACCESS_FLAGS_PROT_READ, hip::hipMemAccessFlagsProtRead},
-                                                               {CU_MEM_ACCESS_FLAGS_PROT_READWRITE, hip::hipMemAccessFlagsProtReadWrite}})};
-      hip::check(hip::MemSetAccess(to_pointer(mapping->allocation->start), mapping->allocation->size, &asked, 1));
+      const hip::Access asked = {
+          {hip::hipMemLocationTypeDevice, device_at(access.location).ordinal},
+          hip::translate(access.flags,
+                         {{CU_MEM_ACCESS_FLAGS_PROT_NONE, hip::hipMemAccessFlagsProtNone},
+                          {CU_MEM_ACCESS_FLAGS_PROT_READ, hip::hipMemAccessFlagsProtRead},
+                          {CU_MEM_ACCESS_FLAGS_PROT_READWRITE, hip::hipMemAccessFlagsProtReadWrite}})};
+      hip::check(
+          hip::MemSetAccess(to_pointer(mapping->allocation->start), mapping->allocation->size, &asked, 1));
       mapping->access[access.location.id] = access.flags;
     }
   }
@@ -174,7 +185,8 @@ void MemRetainAllocationHandle(CUmemGenericAllocationHandle *handle, void *addre
   *handle = books->retain(books->mapping_at(to_address(address)).memory);
 }
 
-void MemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties, CUmemGenericAllocationHandle handle) {
+void MemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties,
+                                          CUmemGenericAllocationHandle handle) {
   given(properties) = LockedVirtualMemory()->memory_at(handle)->properties;
 }
 
