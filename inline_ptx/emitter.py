@@ -51,6 +51,9 @@ class Emitter:
         """Lowers `ret` or `exit`."""
         raise NotImplementedError
 
+    def call(self, op: Operation) -> None:
+        raise op.unsupported("'call' in an asm statement", "call the function from C++")
+
     def allocate(self, size: Value, alignment: int) -> Value:
         """Lowers `alloca`, to a generic pointer."""
         return self.ir.value("ptr", f"alloca i8, {size}, align {alignment}")

@@ -43,6 +43,13 @@ class Variable(Symbol):
 
 
 @dataclass(eq=False, slots=True)
+class Callee(Variable):
+    """A function. Like a variable, it has an address."""
+
+    counts: tuple[int, int] = (0, 0)  # of its results and its parameters
+
+
+@dataclass(eq=False, slots=True)
 class Label(Symbol):
     pass
 

@@ -11,9 +11,12 @@ from . import (
     convert,
     floating,
     integer,
+    matrix,
     memory,
     newer,
+    surface,
     synchronize,
+    texture,
     video,
     warp,
 )
@@ -32,6 +35,9 @@ GROUPS: list[Group] = [
     warp.forms,
     control.forms,
     video.forms,
+    matrix.forms,
+    texture.forms,
+    surface.forms,
     newer.forms,
 ]
 

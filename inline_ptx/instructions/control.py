@@ -1,9 +1,16 @@
 """Branches, and ways to stop or wait."""
 
+from typing import TYPE_CHECKING
+
+from .. import syntax
+from ..faults import PtxError
 from ..forms import Group
 from ..operation import Operation
-from ..symbols import BranchTargets, Label
+from ..symbols import BranchTargets, Callee, Label, Register
 from ..syntax import Name
+
+if TYPE_CHECKING:
+    from ..checker import Checked
 
 forms = Group("Control flow")
 
@@ -28,6 +35,24 @@ def branch_by_index(op: Operation) -> None:
 @forms.add("exit")
 def leave(op: Operation) -> None:
     op.emitter.leave(op.step)
+
+
+def _check_call(step: "Checked") -> None:
+    operands = list(step.operands)
+    results = operands.pop(0) if isinstance(operands[0], syntax.Group) else None
+    target = operands.pop(0) if operands else None
+    if not isinstance(target, Name) or not isinstance(target.symbol, Callee | Register):
+        raise PtxError("expected a function, or a register that holds one", target.at if target else step.at)
+    arguments = operands.pop(0) if operands else None
+    counts = tuple(len(group.items) if isinstance(group, syntax.Group) else 0 for group in (results, arguments))
+    if isinstance(target.symbol, Callee) and counts != target.symbol.counts:
+        wanted = "{} results and {} parameters".format(*target.symbol.counts)
+        raise PtxError(f"'{target.name}' has {wanted}", target.at)
+
+
+@forms.add("call{.uni}", "any, optional any, optional any, optional any", hints="uni", check=_check_call)
+def call(op: Operation) -> None:
+    op.emitter.call(op)
 
 
 @forms.add("trap|brkpt")

@@ -6,7 +6,7 @@ import typer
 
 from scalepy import __version__
 
-from . import inspect, run, setup, toolkit
+from . import inspect, ptx, run, setup, toolkit
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _PASSES_ARGUMENTS_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -38,6 +38,7 @@ def nvcc(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> Non
 
 app.command(context_settings=_PASSES_ARGUMENTS_ON)(run.run)
 app.command()(inspect.inspect)
+app.add_typer(ptx.app, name="ptx")
 app.command()(toolkit.toolkit)
 app.command()(toolkit.env)
 app.command()(setup.setup)

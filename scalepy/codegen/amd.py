@@ -3,6 +3,7 @@
 import subprocess
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from scalepy import fatbin
@@ -18,6 +19,7 @@ from scalepy.passes import (
     unresolved,
     wide_layout,
 )
+from scalepy.passes.forward_progress import meetings
 from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
@@ -43,16 +45,18 @@ def compile(
     # The mode is the whole kernel's, so an instruction that must keep denormals keeps them for all.
     flush_denormals = settings.flush_denormals and not lowering.needs_denormals
     retarget.run(module, machine)
-    library.link_amd(module, target, flush_denormals)
+    link_library = partial(library.link_amd, module, target, flush_denormals)
+    link_library()
     internalize.run(module)
     float_modes.set_denormals(module, flush_denormals)
     flags = interface.service_flags(module)
-    diagnostics = forward_progress.run(module)
+    meetings.hide(module)
     keep("linked.ll", module)
 
     module.run("default<O3>", machine)
+    diagnostics = inline_asm.report(module, lowering)
+    diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
     keep("optimized.ll", module)
-    diagnostics += inline_asm.report(module, lowering)
     raise_errors(diagnostics)
     raise_errors(unresolved.run(module))
 

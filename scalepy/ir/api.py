@@ -72,7 +72,7 @@ _FUNCTIONS = {
     "p:pupq": "GetIntrinsicDeclaration",
     "p:sqs": "CreateMemoryBufferWithMemoryRangeCopy",
     "p:psssiii": "CreateTargetMachine",
-    "p:pspp": "RunPasses",
+    "p:pspp": "RunPasses RunPassesOnFunction",
     "p:psqsqiiii": "GetInlineAsm",
     "s:p": "GetSection GetTarget GetDataLayoutStr",
     "i:p": """

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from scalepy.toolchain.errors import ScalepyError
@@ -175,9 +175,16 @@ class Module(Handle):
 
     def run(self, pipeline: str, machine: Machine | None = None) -> None:
         """Run LLVM's passes, spelled as for `opt -passes=`."""
-        options = llvm.CreatePassBuilderOptions()
-        llvm.PassBuilderOptionsSetSLPVectorization(options, bool(machine and machine.vectorizes))
-        error = llvm.RunPasses(self.reference, encode(pipeline), machine and machine.reference, options)
-        llvm.DisposePassBuilderOptions(options)
-        if error:
-            raise ScalepyError(f"internal error: {decode(ctypes.string_at(llvm.GetErrorMessage(error)))}")
+        _run_passes(llvm.RunPasses, self, pipeline, machine)
+
+    def run_on(self, function: Function, pipeline: str) -> None:
+        _run_passes(llvm.RunPassesOnFunction, function, pipeline, None)
+
+
+def _run_passes(run: Callable[..., int], subject: Handle, pipeline: str, machine: Machine | None) -> None:
+    options = llvm.CreatePassBuilderOptions()
+    llvm.PassBuilderOptionsSetSLPVectorization(options, bool(machine and machine.vectorizes))
+    error = run(subject.reference, encode(pipeline), machine and machine.reference, options)
+    llvm.DisposePassBuilderOptions(options)
+    if error:
+        raise ScalepyError(f"internal error: {decode(ctypes.string_at(llvm.GetErrorMessage(error)))}")

@@ -22,7 +22,7 @@ from .api import (
     sized,
     take_message,
 )
-from .enums import CallingConvention, Linkage, Opcode, ValueKind
+from .enums import CallingConvention, Linkage, Opcode, Predicate, ValueKind
 from .types import Type
 
 # Where an attribute sits. Parameter n is at n + 1.
@@ -306,6 +306,16 @@ class Instruction(Value):
     @property
     def is_atomic(self) -> bool:
         return bool(llvm.IsAtomic(self.reference))
+
+    @property
+    def adds(self) -> bool:
+        """Whether an atomicrmw adds, subtracts, or counts with wrapping."""
+        return llvm.GetAtomicRMWBinOp(self.reference) in (1, 2, 15, 16)
+
+    @property
+    def predicate(self) -> Predicate:
+        """Of an icmp."""
+        return Predicate(llvm.GetICmpPredicate(self.reference))
 
     @property
     def is_relaxed(self) -> bool:

@@ -6,6 +6,10 @@ in order. The patterns are generous: a spelling that is not valid PTX is refused
 """
 
 import re
+from itertools import islice
+
+from scalepy.inline_ptx.faults import PtxError
+from scalepy.inline_ptx.matching import find_matches
 
 PREFIX = "llvm.nvvm."
 
@@ -132,6 +136,8 @@ _SPELLINGS = {".nan": ".NaN", "arrive_.": "arrive."}
 def spell(name: str, operand_count: int, result_bits: int) -> str | None:
     """The PTX for an intrinsic, in LLVM's notation for asm, or None if there is no rule for it."""
     name = name.removeprefix(PREFIX)
+    if name.startswith("wmma."):
+        return _spell_wmma(name, operand_count)
     for pattern, replacement in _RULES:
         # Compiling all the patterns would take longer than the rest of the pass.
         may_match = not pattern[:2].isalpha() or pattern[:2] == name[:2]
@@ -149,3 +155,33 @@ def _finish(ptx: str, operand_count: int, result_bits: int) -> str:
         return ptx
     operands = "" if " " in ptx else ", ".join(f"${index}" for index in range(operand_count))
     return f"{ptx} {operands};"
+
+
+def _spell_wmma(name: str, operand_count: int) -> str | None:
+    numbers = iter(range(operand_count))
+
+    def vector(length: int | None) -> str:
+        return "{" + ",".join(f"${number}" for number in islice(numbers, length)) + "}"
+
+    if match := re.fullmatch(r"wmma\.(\w+)\.(load|store)\.(\w)\.(row|col)(\.stride)?\.(\w+)\.p(\d)", name):
+        shape, action, matrix, layout, stride, type, space = match.groups()
+        length = operand_count - 1 - bool(stride)
+        if action == "load":
+            operands = [vector(length), f"[${next(numbers)}]"]
+        else:
+            operands = [f"[${next(numbers)}]", vector(length)]
+        operands += [f"${number}" for number in numbers]
+        space = {"1": ".global", "3": ".shared"}.get(space, "")
+        return f"wmma.{action}.{matrix}.sync.aligned.{layout}.{shape}{space}.{type} {', '.join(operands)};"
+    pattern = r"wmma\.(\w+)\.mma((?:\.\w+\.popc)?(?:\.row|\.col){2}(?:\.r[nzmp])?)\.(\w+)(\.f\d+)?(\.satfinite)?"
+    if not (match := re.fullmatch(pattern, name)):
+        return None
+    shape, options, type, addend, saturate = match.groups("")
+    total = "f64" if type == "f64" else "f32" if "f" in type else "s32"
+    types = f"{type}{addend}" if addend else f"{total}.{type}.{type}.{total}"
+    mnemonic = f"wmma.mma.sync.aligned{options}.{shape}.{types}{saturate}"
+    try:
+        roles = find_matches(mnemonic, 0)[0].roles
+    except PtxError:
+        return None
+    return f"{mnemonic} {', '.join(vector(role.length) for role in roles)};"

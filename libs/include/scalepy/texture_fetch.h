@@ -15,8 +15,8 @@ template <class _Reference> __SCALEPY_DEVICE unsigned long long __bound_object(_
   return __object;
 }
 
-template <class _Texel> auto __channel_of(int) -> decltype(_Texel::x);
-template <class _Texel> _Texel __channel_of(...);
+template <class _Texel> __host__ __device__ auto __channel_of(int) -> decltype(_Texel::x);
+template <class _Texel> __host__ __device__ _Texel __channel_of(...);
 template <class _Texel> using __channel = decltype(__channel_of<_Texel>(0));
 
 template <class _Channel> __SCALEPY_DEVICE void __from_word(_Channel &__to, unsigned __word) {

@@ -56,6 +56,7 @@ std::string compile_ptx(const std::vector<std::string> &sources, const Device &d
   const bool told =
       write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, failed ? log : "");
   if (failed && !told) explain("cannot compile PTX for " + device.target + ":\n" + log);
+  require(!failed || log.find("and no PTX") == std::string::npos, CUDA_ERROR_NO_BINARY_FOR_GPU);
   require(!failed, CUDA_ERROR_INVALID_PTX);
   return binary;
 }

@@ -53,12 +53,14 @@ LoadedModule load_module(const void *binary, JitOptions options) {
   module->context->check_health();
   const Device &device = module->context->device;
   std::string compiled;
-  if (const auto format = fatbin::format_of(binary); format == fatbin::Format::text) {
-    compiled = compile_ptx({static_cast<const char *>(binary)}, device, options);
-    binary = compiled.data();
-  } else if (format != fatbin::Format::ours) {
-    fail(CUDA_ERROR_NO_BINARY_FOR_GPU, "this module holds NVIDIA's machine code, which " + device.target +
+  const fatbin::Format format = fatbin::format_of(binary);
+  if (format == fatbin::Format::elf) {
+    fail(CUDA_ERROR_NO_BINARY_FOR_GPU, "this module is NVIDIA's machine code, which " + device.target +
                                            " cannot run: load its PTX, or rebuild it with scalepy");
+  }
+  if (format != fatbin::Format::ours) {
+    compiled = compile_ptx({std::string(fatbin::bytes_of(binary))}, device, options);
+    binary = compiled.data();
   }
   const fatbin::Image image = fatbin::choose(binary, device.target, [&](const fatbin::Image &candidate) {
     return candidate.kind == fatbin::Kind::code_object && candidate.target == device.target;
