@@ -58,7 +58,7 @@ def compile(
     diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
     keep("optimized.ll", module)
     raise_errors(diagnostics)
-    raise_errors(unresolved.run(module))
+    raise_errors(unresolved.run(module, settings.is_linked))
 
     variables = interface.variables(module)
     wide_layout.run(module)

@@ -41,7 +41,7 @@ def _diagnostics(module: CheckedModule, source: Source) -> list[Diagnostic]:
         line, column = fault.excerpt(source.text)
         details = f"    {line}\n    {' ' * column}^" + (f"\n    {fault.suggestion}" if fault.suggestion else "")
         place = Location(source.name, *fault.position(source.text))
-        found.append(Diagnostic("warning" if fault.is_warning else "error", f"{fault.message}\n{details}", place))
+        found.append(Diagnostic("warning" if fault.is_warning else "error", fault.message, place, details))
     return found
 
 
@@ -67,5 +67,5 @@ def _compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
     module, *others = (Module.parse(text) for text, _, _ in lowered)
     for other in others:
         module.link(other)
-    image, _ = amd.compile(module, target, Settings())
+    image, _ = amd.compile(module, target, Settings(is_linked=True))
     return replace(image, capability=max(capability for _, _, capability in lowered))

@@ -14,6 +14,7 @@ class Settings:
     separate_multiply_add: bool = False
     line_info: bool = False
     restrict: bool = False
+    is_linked: bool = False  # the module is the result of a device link
 
     def __str__(self) -> str:
         return ",".join(field.name for field in fields(self) if getattr(self, field.name))

@@ -52,6 +52,7 @@ class Flags:
             line_info=options.has("generate-line-info", "device-debug"),
             restrict=options.has("restrict"),
         )
+        self.is_separable = options.has("device-c") or options.switch("relocatable-device-code", False)
         self.passed_through = options.words("compiler-options") + options.forwarded
 
     @functools.cached_property
@@ -82,11 +83,11 @@ class Flags:
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        return [*self._cuda(self.targets[0]), "--cuda-host-only", *self.host]
+        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *self.host])
 
     def cuda_device(self, target: Target) -> list[str]:
         contraction = "off" if self.settings.separate_multiply_add else "fast-honor-pragmas"
-        return [
+        command = [
             *self._cuda(target),
             *("--cuda-device-only", "-O3", "-fno-strict-aliasing", f"-ffp-contract={contraction}"),
             # Line tables locate the faults that are found in IR. They are dropped unless asked for.
@@ -94,6 +95,7 @@ class Flags:
             *["-fgpu-flush-denormals-to-zero"] * self.settings.flush_denormals,
             *_shared_with_device(self.passed_through),
         ]
+        return _with_signals(command)
 
     @functools.cached_property
     def _preprocessor(self) -> list[str]:
@@ -121,10 +123,11 @@ class Flags:
             *_DIALECT,
             *(f"--cuda-gpu-arch=sm_{target.architecture}", f"--cuda-feature={PTX_FEATURE}"),
             "-std=" + options.value("std", "c++17").replace("c++", "gnu++"),
-            *["-fgpu-default-stream=per-thread"] * (options.value("default-stream") == "per-thread"),
+            *["-Xclang", "-fgpu-default-stream=per-thread"] * (options.value("default-stream") == "per-thread"),
             "-D__CUDACC__",
+            *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),
-            *("-include", str(HEADERS / "cuda_runtime.h")),
+            *("-include", str(HEADERS / "cuda_runtime.h"), "-include", str(HEADERS / "scalepy/lambdas.h")),
             *options.translated("cuda"),
             *self._preprocessor,
         ]
@@ -140,6 +143,12 @@ class Flags:
 
         folder = Path(cached("libgcc.txt", [stamp([compiler])], ask).read_text()).parent
         return [f"--gcc-install-dir={folder}"] if (folder / "crtbegin.o").exists() else []
+
+
+def _with_signals(command: list[str]) -> list[str]:
+    """Keeps the warnings on that tell the front end's stage to repair a source, and keeps them warnings."""
+    kept = ["-Wno-everything" if word == "-w" else word for word in command]
+    return [*kept, *(f"-W{form}{name}" for name in ("nvcc-compat", "deprecated-pragma") for form in ("", "no-error="))]
 
 
 def _shared_with_device(words: list[str]) -> Iterator[str]:

@@ -1,14 +1,16 @@
 """Runs clang's front end, with cuda_runtime.h precompiled."""
 
-import os
 import re
 import shlex
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from scalepy.dialect import attempts
 from scalepy.toolchain import tools
 from scalepy.toolchain.cache import cached, stamp
+from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS
 
 _PRELUDE = str(HEADERS / "cuda_runtime.h")
@@ -25,21 +27,23 @@ class _CannotPrecompile(Exception):
 
 def run_clang(*command: str) -> int:
     """The command ends with `SOURCE -o OUTPUT`."""
+    done = subprocess.run(_with_precompiled_prelude(command), stderr=subprocess.PIPE, encoding="latin-1")
+    status, log = done.returncode, done.stderr
+    if status > 0 or any(signal in log for signal in attempts.SIGNALS):
+        status, log = attempts.compile(command[:-3], command[-3], command[-1], status, log)
+    sys.stderr.buffer.write(log.encode("latin-1"))
+    if status < 0:
+        raise ScalepyError(f"clang was ended by signal {-status}; -v shows its command")
+    return status
+
+
+def _with_precompiled_prelude(command: Sequence[str]) -> Sequence[str]:
     try:
         header = _precompiled(list(_shaping_flags(command[:-3])))
     except _CannotPrecompile:
-        # The plain command will say why.
-        os.execv(command[0], command)
+        return command  # It will say why.
     position = command.index(_PRELUDE)
-    faster = [
-        *command[: position - 1],
-        "-Xclang",
-        "-include-pch",
-        "-Xclang",
-        header,
-        *command[position + 1 :],
-    ]
-    os.execv(command[0], faster)
+    return [*command[: position - 1], "-Xclang", "-include-pch", "-Xclang", header, *command[position + 1 :]]
 
 
 def _shaping_flags(flags: Sequence[str]) -> Iterator[str]:
@@ -59,7 +63,7 @@ def _shaping_flags(flags: Sequence[str]) -> Iterator[str]:
                 yield from (flag, folder)
         elif flag in ("-I", "-idirafter"):
             next(remaining)
-        elif not flag.startswith("-I"):
+        elif not flag.startswith(("-I", "-cuid=")):
             yield flag
 
 

@@ -6,6 +6,7 @@ from scalepy.toolchain.folders import native_folder
 from scalepy.toolchain.toolkit import TARGET_FOLDER
 
 from .flags import Flags
+from .options import Options
 
 # The static runtime holds both APIs, so a program that names them needs none of our files to run.
 _IN_THE_STATIC_RUNTIME = ("cuda", "cudart")
@@ -14,6 +15,13 @@ _SYSTEM_LIBRARIES = ("-lrt", "-lpthread", "-ldl")
 
 def library_flags(root: Path) -> list[str]:
     return [f"-L{root / TARGET_FOLDER}/lib/stubs", f"-L{root / TARGET_FOLDER}/lib"]
+
+
+def static_libraries(options: Options) -> list[Path]:
+    """The archives that -l and -L name, which may hold device code."""
+    folders = options.values("library-path")
+    candidates = (Path(folder, f"lib{name}.a") for name in options.values("library") for folder in folders)
+    return [path for path in candidates if path.is_file()]
 
 
 def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) -> list[str]:

@@ -1,15 +1,18 @@
 """Turns options into the commands that carry them out. Nothing is compiled here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 
+from scalepy.codegen.settings import Settings
 from scalepy.toolchain import tools
+from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.targets import Code, Target
+from scalepy.toolchain.targets import Code, Target, find_target
 
 from .flags import Flags
-from .linking import link_command
+from .linking import link_command, static_libraries
 from .options import Options
 from .step import STAGE, Step
 from .target_choice import choose_targets, ptx_target
@@ -23,7 +26,8 @@ class Phase(Enum):
     PTX = ("ptx",), ".ptx"
     CUBIN = ("cubin",), ".cubin"
     FATBIN = ("fatbin",), ".fatbin"
-    COMPILE = ("compile", "device-w"), ".o"
+    COMPILE = ("compile", "device-c", "device-w"), ".o"
+    DEVICE_LINK = ("device-link",), "_dlink.o"
     LIBRARY = ("lib",), ".a"
     LINK = ("link", "run"), ".out"
 
@@ -57,12 +61,8 @@ class Plan:
         inputs = [Path(name) for name in self.options.inputs]
         if not inputs:
             raise ScalepyError("no input files; see --help")
-        if self.options.has("device-c", "device-link") or self.options.switch(
-            "relocatable-device-code", False
-        ):
-            raise ScalepyError("separable compilation (-dc, -dlink, -rdc=true) is not supported")
         sources = [path for path in inputs if self._language(path)]
-        if self.phase in (Phase.LINK, Phase.LIBRARY):
+        if self.phase in (Phase.LINK, Phase.LIBRARY, Phase.DEVICE_LINK):
             self._link([self._object(path) if path in sources else path for path in inputs])
         elif len(sources) > 1 and self.options.has("output-file"):
             raise ScalepyError("-o names one file, but several sources would each give one")
@@ -143,7 +143,8 @@ class Plan:
         if language != "cu":
             command = [*self.flags.plain_source(language), *self._dependency_flags(output)]
             return self._add([*command, "-c", source, "-o", output], [source], output)
-        fatbin = self._fatbin(source, prefix, Path(f"{prefix}.fatbin"))
+        build = self._unlinked_fatbin if self.flags.is_separable else self._fatbin
+        fatbin = build(source, prefix, Path(f"{prefix}.fatbin"))
         host = self._host_object(source, prefix, self._dependency_flags(output))
         return self._add([*STAGE, "embed", host, fatbin, output], [host, fatbin], output)
 
@@ -152,12 +153,30 @@ class Plan:
         parsed, edited, output = (Path(f"{prefix}.{name}") for name in ("parsed.bc", "host.bc", "host.o"))
         placeholder = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null")
         front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *placeholder, *_FRONT_END_ONLY]
-        self._add([*front_end, *dependency_flags, source, "-o", parsed], [source], parsed)
-        self._add([*STAGE, "host", parsed, edited], [parsed], edited)
+        self._add([*front_end, *dependency_flags, *self._unit_flags(source), source, "-o", parsed], [source], parsed)
+        self._add([*STAGE, "host", parsed, edited, *[self._unit(source)] * self.flags.is_separable], [parsed], edited)
         back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", "-c"]
         return self._add([*back_end, edited, "-o", output], [edited], output)
 
-    def _fatbin(self, source: Path, prefix: str, output: Path) -> Path:
+    def _unit(self, source: Path) -> str:
+        """Tells this compile from the others of a device link, even those of the same source."""
+        return digest(str(source.absolute()), self.options.value("output-file"), *self.options.translated("preprocessor"))
+
+    def _unit_flags(self, source: Path) -> list[str]:
+        return [f"-cuid={self._unit(source)}"] * self.flags.is_separable
+
+    def _unlinked_fatbin(self, source: Path, prefix: str, output: Path) -> Path:
+        parsed = [self._device_front_end(source, prefix, target) for target in self.targets]
+        parts = [f"{target.name}:{target.capability}:{path}" for target, path in zip(self.targets, parsed, strict=True)]
+        return self._add([*STAGE, "unlinked", f"--settings={self.flags.settings}", output, *parts], parsed, output)
+
+    def compile_linked(self, targets: list[tuple[str, int]], settings: Settings) -> Path:
+        """Plans the rest of a device link, whose bitcode is in the scratch folder."""
+        self.targets = tuple(replace(find_target(name), capability=capability) for name, capability in targets)
+        self.flags.settings = settings
+        return self._fatbin(None, str(self.scratch / "linked"), self.scratch / "linked.fatbin")
+
+    def _fatbin(self, source: Path | None, prefix: str, output: Path) -> Path:
         images = [self._image(source, prefix, target) for target in self.targets]
         return self._add([*STAGE, "fatbin", output, *images], images, output)
 
@@ -175,14 +194,14 @@ class Plan:
     def _is_planned(self, output: Path) -> bool:
         return any(output in step.outputs for step in self.steps)
 
-    def _image(self, source: Path, prefix: str, target: Target) -> Path:
-        """A fat binary of one image."""
+    def _image(self, source: Path | None, prefix: str, target: Target) -> Path:
+        """A fat binary of one image. With no source, it comes from the bitcode of a device link."""
         image = Path(f"{prefix}.{target.name}.fatbin")
         if self._is_planned(image):
             return image
         if target.code is Code.CUBIN:
             return self._cubin(self._image(source, prefix, ptx_target(target)), target, image)
-        parsed = self._device_front_end(source, prefix, target)
+        parsed = self._device_front_end(source, prefix, target) if source else Path(f"{prefix}.{target.capability}.bc")
         settings = [f"--settings={self.flags.settings}", *self._warning_flags()]
         keep = ["--keep"] * self.options.has("keep", "save-temps")
         command: list[Word] = [*STAGE, "device", "-arch", target.name, *settings, *keep, parsed, image]
@@ -198,7 +217,7 @@ class Plan:
         parsed = Path(f"{prefix}.{target.architecture}.bc")
         if not self._is_planned(parsed):
             command = [*STAGE, "frontend", *self.flags.cuda_device(target), *_FRONT_END_ONLY]
-            self._add([*command, source, "-o", parsed], [source], parsed)
+            self._add([*command, *self._unit_flags(source), source, "-o", parsed], [source], parsed)
         return parsed
 
     def _cubin(self, ptx_image: Path, target: Target, image: Path) -> Path:
@@ -215,6 +234,11 @@ class Plan:
         )
         return self._add([*STAGE, "cubin", target.name, ptx_image, cubin, image], [cubin], image)
 
+    def _device_link(self, objects: list[Path], output: Path) -> Path:
+        ptxas = [*self.options.translated("ptxas"), *self.options.words("ptxas-options")]
+        files = [*objects, *static_libraries(self.options)]
+        return self._add([*STAGE, "link", output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output)
+
     def _link(self, objects: list[Path]) -> None:
         output = self._result("a")
         if self.phase is Phase.LIBRARY:
@@ -224,5 +248,11 @@ class Plan:
                 *self.options.words("archive-options"),
             ]
             self._add([*archiver, output, *objects], objects, output)
+        elif self.phase is Phase.DEVICE_LINK:
+            self._device_link(objects, output)
         else:
+            # Only objects from elsewhere need to be looked into.
+            may_be_separable = self.flags.is_separable or any(path.parent != self.scratch for path in objects)
+            if (may_be_separable or static_libraries(self.options)) and not self.options.has("no-device-link"):
+                objects = [*objects, self._device_link(objects, self.scratch / "device_link.o")]
             self._add(link_command(self.flags, self.root, objects, output), objects, output)

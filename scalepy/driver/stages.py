@@ -10,6 +10,7 @@ from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target
 
+from . import device_link
 from .front_end import run_clang
 
 
@@ -66,13 +67,33 @@ def _extract(image: str, output: str) -> None:
     write_whole(Path(output), fatbin.unpack(Path(image).read_bytes())[0].file_contents)
 
 
-def _host(parsed: str, output: str) -> None:
+def _unlinked(settings: str, output: str, *parts: str) -> None:
+    """--settings=LIST OUTPUT TARGET:CAPABILITY:PARSED..."""
+    from scalepy import fatbin
+
+    images = [
+        device_link.unlinked_image(target, int(capability), settings.partition("=")[2], Path(parsed).read_bytes())
+        for target, capability, parsed in (part.split(":", 2) for part in parts)
+    ]
+    write_whole(Path(output), fatbin.pack(images))
+
+
+def _link(output: str, *arguments: str) -> int:
+    """OUTPUT FILE... [-Xptxas=FLAG]..."""
+    flags = [argument for argument in arguments if argument.startswith("-Xptxas=")]
+    return device_link.link(Path(output), [Path(each) for each in arguments if each not in flags], flags)
+
+
+def _host(parsed: str, output: str, unit: str = "") -> None:
     from scalepy.ir import Module
     from scalepy.passes import early_registration, managed_variables
 
     module = Module.parse(Path(parsed).read_bytes())
     managed_variables.run_on_host(module)
     early_registration.run(module)
+    for function in module.functions if unit else ():
+        if function.name.startswith(device_link.REGISTER):
+            function.name = f"{device_link.REGISTER}_{unit}"
     write_whole(Path(output), module.bitcode())
 
 
@@ -81,8 +102,9 @@ def _embed(host: str, device: str, output: str) -> None:
 
     contents = Path(host).read_bytes()
     # Clang leaves the placeholder out of a file with no kernel and no device variable.
-    if (parsed := elf.Elf(contents)).section(fatbin.SECTION):
-        contents = parsed.with_contents(fatbin.SECTION, Path(device).read_bytes())
+    for section in (fatbin.SECTION, device_link.SECTION):
+        if (parsed := elf.Elf(contents)).section(section):
+            contents = parsed.with_contents(section, Path(device).read_bytes())
     write_whole(Path(output), contents)
 
 
@@ -92,6 +114,8 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "cubin": _cubin,
     "fatbin": _fatbin,
     "extract": _extract,
+    "unlinked": _unlinked,
+    "link": _link,
     "host": _host,
     "embed": _embed,
 }

@@ -106,7 +106,9 @@ _FUNCTIONS = {
     "v:": """
         InitializeAMDGPUAsmParser InitializeAMDGPUAsmPrinter InitializeAMDGPUTarget
         InitializeAMDGPUTargetInfo InitializeAMDGPUTargetMC InitializeNVPTXAsmPrinter InitializeNVPTXTarget
-        InitializeNVPTXTargetInfo InitializeNVPTXTargetMC""",
+        InitializeNVPTXTargetInfo InitializeNVPTXTargetMC InitializeX86AsmPrinter InitializeX86Target
+        InitializeX86TargetInfo InitializeX86TargetMC InitializeAArch64AsmPrinter InitializeAArch64Target
+        InitializeAArch64TargetInfo InitializeAArch64TargetMC""",
     "v:p": """
         DeleteBasicBlock DeleteFunction DeleteGlobal DisposeBuilder DisposeErrorMessage DisposeMemoryBuffer
         DisposeMessage DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent

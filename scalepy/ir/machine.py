@@ -7,11 +7,11 @@ from scalepy.toolchain.errors import ScalepyError
 from .api import Handle, array, encode, llvm, take_buffer, take_errors, take_message
 from .module import Module
 
-_BACK_ENDS = {"amdgcn": "AMDGPU", "nvptx64": "NVPTX"}
+_BACK_ENDS = {"amdgcn": "AMDGPU", "nvptx64": "NVPTX", "x86_64": "X86", "aarch64": "AArch64"}
 
 
 class Machine(Handle):
-    """The code generator for one GPU."""
+    """The code generator for one processor."""
 
     __slots__ = ("triple", "vectorizes")
 

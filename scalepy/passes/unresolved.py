@@ -10,7 +10,7 @@ from scalepy.toolchain.folders import HEADERS
 from .spaces import SHARED
 
 
-def run(module: Module, provided: Collection[str] = ()) -> list[Diagnostic]:
+def run(module: Module, is_linked: bool, provided: Collection[str] = ()) -> list[Diagnostic]:
     """`provided` names what the GPU's driver supplies."""
     foreign = "llvm.nvvm." if module.triple.startswith("amdgcn") else "llvm.amdgcn."
     symbols: list[GlobalValue] = [*module.functions, *module.variables]
@@ -24,10 +24,8 @@ def run(module: Module, provided: Collection[str] = ()) -> list[Diagnostic]:
             continue
         else:
             kind = "function" if isinstance(symbol, Function) else "variable"
-            message = (
-                f"device {kind} '{demangle(symbol.name)}' is not defined in this file; "
-                "if another file defines it, compile both with -rdc=true"
-            )
+            advice = "in this file; if another file defines it, compile both with -rdc=true"
+            message = f"device {kind} '{demangle(symbol.name)}' is not defined {'in any file of the link' if is_linked else advice}"
         places = [user_location(user) for user in symbol.using_instructions()]
         if not places and any(isinstance(user, GlobalValue) or user.users for user in symbol.users):
             places = [None]

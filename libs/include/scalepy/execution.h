@@ -39,10 +39,3 @@ __SCALEPY_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {
   asm volatile("griddepcontrol.launch_dependents;");
 }
 #endif
-
-// In clang an extended lambda is an ordinary lambda, which libraries need not treat specially.
-#ifndef __nv_is_extended_device_lambda_closure_type
-#define __nv_is_extended_device_lambda_closure_type(...) false
-#define __nv_is_extended_host_device_lambda_closure_type(...) false
-#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
-#endif

@@ -26,7 +26,7 @@ struct Backend : Drivers {
   // Loads one of our fat binaries, PTX text, or a format of the vendor's own into the current context.
   LoadedModule (*load)(const void *image, JitOptions options);
   int version;            // what cuDriverGetVersion reports
-  bool unusable_at_exit;  // the vendor's library is torn down before the program's own static objects
+  void (*before_exit)();  // set if the vendor's library is torn down before the program's own static objects
 };
 
 // Each gives nothing if its vendor's library or a GPU is absent, and throws if they are there but unusable.

@@ -33,6 +33,7 @@ template <CUresult Code> Drivers refusing_drivers() {
 
 // Static destructors release what their objects hold, and may check the result. The exit itself frees it.
 void refuse_calls_from_now_on() {
+  backend().before_exit();
   static Drivers drivers = refusing_drivers<CUDA_ERROR_DEINITIALIZED>();
   for (Driver &table : drivers.tables) {
     auto accept = [](auto &...functions) { ((functions = Always<CUDA_SUCCESS>()), ...); };
@@ -74,7 +75,7 @@ struct Choice {
     }
     add_library_functions(drivers);
     // Handlers run in reverse order, so this one runs before those of the library that was just loaded.
-    if (backend.unusable_at_exit) std::atexit(refuse_calls_from_now_on);
+    if (backend.before_exit) std::atexit(refuse_calls_from_now_on);
   });
 };
 

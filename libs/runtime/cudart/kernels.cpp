@@ -63,6 +63,21 @@ extern "C" cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_
   return pending ? cudaSuccess : cudaErrorMissingConfiguration;
 }
 
+// What nvcc's stubs call. They pass on what the first gives them, so it can be the function itself.
+extern "C" cudaError_t __cudaGetKernel(const void **kernel, const void *function) {
+  *kernel = function;
+  return cudaSuccess;
+}
+
+extern "C" cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
+extern "C" cudaError_t __cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+  PerThreadCall call;
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+
 void LaunchKernel(const void *function, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
                   cudaStream_t stream) {
   launch_with(driver().LaunchKernel, function, grid, block, arguments, shared_bytes, stream, nullptr);

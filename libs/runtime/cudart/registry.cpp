@@ -6,6 +6,7 @@ namespace {
 struct FatBinary {
   void *wrapper;  // first, because the handle that programs hold is a pointer to it
   CUlibrary library = nullptr;
+  std::vector<void **> managed_pointers = {};  // in a program that nvcc built
 };
 
 struct Symbol {
@@ -21,6 +22,7 @@ struct Registry {
   std::recursive_mutex mutex;
   // Several files may each hold a template's instance, all behind one host address. The first serves.
   std::unordered_map<const void *, std::vector<Symbol>> symbols;
+  std::unordered_map<const void *, void **> linked;        // the handle of each result of a device link
   std::unordered_map<const void *, const void *> shadows;  // by the address of a __managed__ variable
 };
 
@@ -115,6 +117,14 @@ void __cudaUnregisterFatBinary(void **handle) {
   if (binary->library) driver().LibraryUnload(binary->library);
 }
 
+// Each object of a device link calls this, with the function that registers its own kernels and variables.
+void __scalepyRegisterLinked(void *binary, void (*register_symbols)(void **)) {
+  std::lock_guard lock(the<Registry>().mutex);
+  void **&handle = the<Registry>().linked[binary];
+  if (!handle) handle = __cudaRegisterFatBinary(binary);
+  register_symbols(handle);
+}
+
 void __cudaRegisterFunction(void **binary, const void *stub, char *, const char *name, int, void *, void *,
                             void *, void *, int *) {
   add_symbol(binary, stub, name, true);
@@ -122,6 +132,23 @@ void __cudaRegisterFunction(void **binary, const void *stub, char *, const char 
 
 void __cudaRegisterVar(void **binary, void *shadow, char *, const char *name, int, size_t, int, int) {
   add_symbol(binary, shadow, name, false);
+}
+
+// In nvcc's programs, host code reaches a __managed__ variable through a pointer, which the next function sets.
+void __cudaRegisterManagedVar(void **binary, void **pointer, char *, const char *name, int, size_t, int, int) {
+  add_symbol(binary, pointer, name, false);
+  reinterpret_cast<FatBinary *>(binary)->managed_pointers.push_back(pointer);
+}
+
+void *__scalepyManagedAddress(void *shadow);
+
+char __cudaInitModule(void **binary) {
+  for (void **pointer : reinterpret_cast<FatBinary *>(binary)->managed_pointers) {
+    void *const address = __scalepyManagedAddress(pointer);
+    if (address == pointer) return false;
+    *pointer = address;
+  }
+  return true;
 }
 
 void __cudaRegisterTexture(void **binary, const void *reference, const void *, const char *name, int, int,

@@ -50,7 +50,7 @@ std::optional<Backend> open() {
 #undef FUNCTION
   result.load = load_module;
   result.version = CUDA_VERSION;
-  result.unusable_at_exit = true;
+  result.before_exit = hip::prepare_for_exit;
   return result;
 }
 

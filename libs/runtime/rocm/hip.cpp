@@ -1,8 +1,12 @@
 #include "rocm/hip.h"
 
 #include <dlfcn.h>
+#include <link.h>
+#include <pthread.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <span>
 #include <vector>
 
 namespace scalepy::hip {
@@ -58,9 +62,28 @@ template <class Pointer> void find(void *library, const char *symbol, Pointer &f
   if (!function) fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, std::string("ROCm's HIP library lacks ") + symbol);
 }
 
+pthread_t loading_thread;
+
+int reset_thread_locals(dl_phdr_info *library, size_t, void *base) {
+  if (library->dlpi_addr != reinterpret_cast<ElfW(Addr)>(base) || !library->dlpi_tls_data) return 0;
+  for (const auto &segment : std::span(library->dlpi_phdr, library->dlpi_phnum)) {
+    if (segment.p_type != PT_TLS) continue;
+    std::memset(library->dlpi_tls_data, 0, segment.p_memsz);
+    std::memcpy(library->dlpi_tls_data, static_cast<char *>(base) + segment.p_vaddr, segment.p_filesz);
+  }
+  return 1;
+}
+
 }  // namespace
 
+void prepare_for_exit() {
+  Dl_info library;
+  if (pthread_equal(pthread_self(), loading_thread) || !dladdr(reinterpret_cast<void *>(Init), &library)) return;
+  dl_iterate_phdr(reset_thread_locals, library.dli_fbase);
+}
+
 void *load() {
+  loading_thread = pthread_self();
   void *library = open_library();
   if (!library) return nullptr;
   int version;

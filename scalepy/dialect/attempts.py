@@ -1,0 +1,85 @@
+"""Compiles a source that clang has objected to, repairing it until it compiles or no repair is left."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import reports, spelling
+from .repairs import Complaint, find_repair
+from .reports import Report
+from .source import Source
+
+_MOST_ROUNDS = 12
+# Warnings that exist only to bring us here.
+SIGNALS = ("[-Wnvcc-compat]", "scalepy.lambdas")
+_WITH_A_VALUE = ("-D", "-U", "-include", "-MF", "-MT", "-MQ")
+
+
+def _run(command: Sequence[str | Path]) -> tuple[int, list[Report]]:
+    done = subprocess.run(command, stderr=subprocess.PIPE, encoding="latin-1")
+    return done.returncode, reports.parse(done.stderr)
+
+
+def _is_signal(report: Report) -> bool:
+    return any(signal in report.message for signal in SIGNALS)
+
+
+def compile(flags: Sequence[str], source: str, output: str, status: int, log: str) -> tuple[int, str]:
+    """`status` and `log` are those of the source as it is. Returns those that the user should get."""
+    first = reports.parse(log)
+    preprocessed, repaired = Path(f"{output}.ii"), Path(f"{output}.repaired")
+    if _run([*flags, "-E", "-w", source, "-o", preprocessed])[0] == 0:
+        command: list[str | Path] = [*_for_preprocessed(flags), preprocessed, "-o", repaired]
+        if _repair(command, preprocessed, first):
+            new_status, last = _run(command)
+            if new_status == 0:
+                repaired.replace(output)
+            if new_status == 0 or status != 0:
+                status, first = new_status, _in_own_words(last, first)
+    return status, "".join(report.text for report in first if not _is_signal(report))
+
+
+def _for_preprocessed(flags: Sequence[str]) -> list[str]:
+    kept, remaining = [], iter(flags)
+    for flag in remaining:
+        if flag in _WITH_A_VALUE:
+            next(remaining)
+        elif not flag.startswith(("-D", "-U", "-M")):
+            kept.append(flag)
+    # The other warnings are about code that came from macros, which clang would have let pass.
+    return [*kept, "-Wno-everything", "-Wnvcc-compat", "-ferror-limit=0"]
+
+
+def _repair(command: list[str | Path], file: Path, first: list[Report]) -> bool:
+    """Returns whether the file was changed."""
+    original = file.read_text("latin-1")
+    source = Source(original)
+    spelling.join_chevrons(source)
+    spelling.mend_asm(source)
+    text = source.edited()
+    physical_places = ["-fsyntax-only", "-Xclang", "-fno-diagnostics-use-presumed-location"]
+    for _ in range(_MOST_ROUNDS):
+        if text == original and not any(find_repair(report.message) for report in first):
+            break
+        file.write_text(text, "latin-1")
+        source = Source(text)
+        for report in _run([*command[:-2], *physical_places])[1]:
+            if report.file == str(file) and (repair := find_repair(report.message)):
+                notes = [(note.message, source.at(note.line, note.column)) for note in report.notes if note.file == report.file]
+                repair(source, Complaint(source.at(report.line, report.column), notes, "--cuda-device-only" in command))
+        if (edited := source.edited()) == text:
+            break
+        text = edited
+    if any(SIGNALS[1] in report.message for report in first):
+        spelling.list_extended_lambdas(source := Source(text))
+        text = source.edited()
+    file.write_text(text, "latin-1")
+    return text != original
+
+
+def _in_own_words(last: list[Report], first: list[Report]) -> list[Report]:
+    """The first run's warnings, and the errors that remain. The first run's text has the user's own columns."""
+    earlier = {(report.file, report.line, report.message): report for report in first}
+    errors = [earlier.get((each.file, each.line, each.message), each) for each in last if each.is_error]
+    misread = {(report.file, report.line) for report in first if report.is_error}
+    return [report for report in first if (report.file, report.line) not in misread] + errors
