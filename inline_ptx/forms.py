@@ -26,6 +26,7 @@ Rule = Callable[[Modifiers], str | None]
 
 _SLOT = re.compile(r"(\{?)\.([\w:@]+)\}?")
 _ORDERED = frozenset({*SCALARS, "row", "col"})
+_REPEATABLE = frozenset({"approx", "sat", "shiftamt", "uni"})  # ptxas lets these appear twice
 
 
 class Slot(NamedTuple):
@@ -88,7 +89,7 @@ class Form:
                     first_ordered = index + 1 if ordered else first_ordered
                     break
             else:
-                extra.append(word)
+                extra += [] if word in _REPEATABLE and word in modifiers.values() else [word]
         missing = [slot for slot in self.slots if not slot.optional and slot.name not in modifiers]
         return Attempt(modifiers, [] if self.is_open and not missing else extra, missing)
 

@@ -1,9 +1,16 @@
 """Logic, shifts and bit fields."""
 
+from typing import TYPE_CHECKING
+
+from ..faults import PtxError
+from ..syntax import Pair
 from ..builder import Value
 from ..forms import Group
 from ..operation import Operation
 from .common import BINARY, BITS, INTEGERS, UNARY, WORDS, shift
+
+if TYPE_CHECKING:
+    from ..checker import Checked
 
 forms = Group("Logic, shifts and bit fields")
 _FIELDS = "u32 u64 s32 s64"
@@ -34,8 +41,13 @@ def _truth_table(table: Value, first_row: int, inputs: list[Value]) -> Value:
     return when_clear ^ (inputs[0] & (when_clear ^ when_set))
 
 
+def _has_predicate(step: "Checked") -> None:
+    if not isinstance(step.operands[0], Pair):
+        raise PtxError("expected two results, as in 'd|p'", step.operands[0].at)
+
+
 @forms.add("lop3.b32", "out b32, b32, b32, b32, const", since=50)
-@forms.add("lop3.join.b32", "out sink paired b32, b32, b32, b32, const, pred", since=70, join="and or")
+@forms.add("lop3.join.b32", "out sink paired b32, b32, b32, b32, const, pred", since=70, join="and or", check=_has_predicate)
 def lookup_logic(op: Operation) -> None:
     a, b, c, table, *predicate = op.sources()
     result = _truth_table(table, 0, [a, b, c])

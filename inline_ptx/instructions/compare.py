@@ -29,7 +29,7 @@ def _fits_type(modifiers: Modifiers) -> str | None:
     allowed = _RELATIONS.get(SCALARS[type].kind, _FLOAT)
     if modifiers["relation"] not in allowed:
         return f"a .{type} is compared with one of " + ", ".join(f".{name}" for name in allowed)
-    if "ftz" in modifiers and (type not in ("f32", "f16", "f16x2") or result == "bf16") and result != "f16":
+    if "ftz" in modifiers and (type not in ("f32", "f16", "f16x2") or result == "bf16"):
         return "'.ftz' applies only to .f32 and .f16"
     return None
 

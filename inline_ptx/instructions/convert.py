@@ -141,7 +141,7 @@ _BETWEEN_HALVES = "cvt{.rounding}.to.source"
 @forms.add(_ROUND, _CONVERT, rule=_flags_apply, rounding=ROUNDINGS, to="f16", source="f32 f64")
 @forms.add(_ROUND, _CONVERT, rule=_flags_apply, rounding=ROUNDINGS, to="f32 bf16@90", source="f64")
 @forms.add(
-    "cvt.rounding{.ftz@90}.to.source", _CONVERT, rounding="rn rz rm@90 rp@90", to="bf16@80", source="f32"
+    "cvt.rounding{.ftz}.to.source", _CONVERT, rounding=ROUNDINGS, to="bf16@80", source="f32"
 )
 @forms.add(_BETWEEN_HALVES, _CONVERT, since=90, rounding=ROUNDINGS, to="f16", source="bf16")
 @forms.add(_BETWEEN_HALVES, _CONVERT, since=90, rounding=ROUNDINGS, to="bf16", source="f16")

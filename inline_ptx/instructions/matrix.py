@@ -133,9 +133,9 @@ _add_mma("m8n8k32 m16n8k32@80 m16n8k64@80", "s4 u4", "s32", 75, "{.satfinite}", 
 _add_mma("m8n8k128 m16n8k128@80 m16n8k256@80", "b1", "s32", 75, ".logic.popc")
 _add_mma("m16n8k16 m16n8k32", "e4m3 e5m2", "f16 f32", 89, sparse_shapes="m16n8k64", lowered=False)
 forms.add(
-    "mma.sync.aligned.shape.first.second.d.f16.f16.c",
+    "mma.sync.aligned.shape.first.second.d.a.b.c",
     _product_operands,
-    {"shape": "m8n8k4", "first": _LAYOUTS, "second": _LAYOUTS, "d": "f16 f32", "c": "f16 f32"},
+    {"shape": "m8n8k4", "first": _LAYOUTS, "second": _LAYOUTS, "d": "f16 f32", "a": "f16", "b": "f16", "c": "f16 f32"},
     since=70,
     rule=_not_narrowing,
 )(_multiply)
@@ -208,15 +208,15 @@ def _store_fragment(op: Operation) -> None:
 
 def _add_transfers(shapes: str, matrices: str, types: str, since: int, layouts: str = _LAYOUTS) -> None:
     choices = {"shape": shapes, "type": types, "layout": layouts, "space": "global shared shared::cta"}
-    rest = ".matrix.sync{.aligned}.layout.shape{.space}.type"
+    rest = ".matrix.sync.aligned.layout.shape{.space}.type"
     forms.add(
         f"wmma.load{rest}", lambda modifiers: f"out {_fragment_operand(modifiers)}, address, optional u32",
-        choices, matrix=matrices, since=since, hints="aligned",
+        choices, matrix=matrices, since=since,
     )(_load_fragment)
     if matrices == "c":
         forms.add(
             f"wmma.store{rest}", lambda modifiers: f"address, {_fragment_operand(modifiers)}, optional u32",
-            choices, matrix="d", since=since, hints="aligned",
+            choices, matrix="d", since=since,
         )(_store_fragment)
 
 
@@ -228,7 +228,7 @@ def _add_wmma(shapes: str, factors: str, sums: str, since: int, extra: str = "")
     if factors != "bf16":
         _add_transfers(shapes, "c", sums, since)
     forms.add(
-        f"wmma.mma.sync{{.aligned}}.first.second.shape{'.d.c' if factors == 'f16' else '.d.a.b.c'}{extra}",
+        f"wmma.mma.sync.aligned.first.second.shape{'.d.c' if factors == 'f16' else '.d.a.b.c'}{extra}",
         lambda modifiers: _product_operands(modifiers, is_wmma=True),
         {"shape": shapes, "first": first, "second": second, "d": sums, "a": factors, "b": factors, "c": sums},
         rounding=ROUNDINGS,

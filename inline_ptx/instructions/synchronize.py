@@ -56,7 +56,7 @@ def reduce(op: Operation) -> None:
     op.write(count if operation == "popc" else count.compare("eq" if operation == "and" else "ne", 0))
 
 
-for _opcode in ("bar{.cta}", "barrier{.cta}{.aligned}"):
+for _opcode, _aligned in (("bar{.cta}", ""), ("barrier{.cta}", "{.aligned}")):
     for _syntax, _operands, _operations in (
         (".sync", "u32, optional u32", ""),
         (".arrive", "u32, u32", ""),
@@ -66,7 +66,7 @@ for _opcode in ("bar{.cta}", "barrier{.cta}{.aligned}"):
         (".red.operation.pred", "out pred, u32, u32, pred", "and or"),
     ):
         forms.add(
-            _opcode + _syntax, _operands, hints="cta aligned", check=_barrier_and_count, operation=_operations
+            _opcode + _syntax + _aligned, _operands, hints="cta aligned", check=_barrier_and_count, operation=_operations
         )(reduce if _operations else synchronize)
 
 _OBJECT = {"space": SHARED, "scope": "cta cluster@90", "action": "arrive arrive_drop"}

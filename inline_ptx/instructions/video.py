@@ -60,6 +60,7 @@ def _merge(word: Value, part: Value, bits: int, position: int) -> Value:
 
 
 def scalar(op: Operation) -> None:
+    """A fourth operand with no part of the result to merge into is ignored."""
     selector = op.selector(0)
     bits = _PART_BITS[selector[0]] if selector else 32
     result = _saturated(op, _combine(op, _part(op, 1), _part(op, 2)), bits)
@@ -71,14 +72,6 @@ def scalar(op: Operation) -> None:
     op.write(result.resize(32))
 
 
-def _merges(step: "Checked") -> None:
-    destination = step.operands[0]
-    if isinstance(destination, Name) and not destination.suffix:
-        raise PtxError(
-            "a fourth operand needs a part of the result to merge into, such as '.b0'", destination.at
-        )
-
-
 for _syntax in (
     "vadd|vsub|vabsdiff|vmin|vmax.dtype.atype.btype{.sat}",
     "vshl|vshr.dtype.atype.amount{.sat}.mode",
@@ -86,7 +79,7 @@ for _syntax in (
 ):
     _SOURCES = "select=part atype, select=part " + ("amount" if "amount" in _syntax else "btype")
     forms.add(_syntax, f"out u32, {_SOURCES}", _CHOICES, amount="u32")(scalar)
-    forms.add(_syntax, f"out select=part u32, {_SOURCES}, u32", _CHOICES, check=_merges, amount="u32")(scalar)
+    forms.add(_syntax, f"out select=part u32, {_SOURCES}, u32", _CHOICES, amount="u32")(scalar)
     forms.add(f"{_syntax}.then", f"out u32, {_SOURCES}, u32", _CHOICES, amount="u32")(scalar)
 
 
@@ -144,7 +137,7 @@ def _sat_or_add(modifiers: Modifiers) -> str | None:
 
 
 for _count, _mask, _parts in ((2, "half_mask", "halves"), (4, "byte_mask", "bytes")):
-    _OPERANDS = f"out select={_mask} u32, select={_parts} atype, select={_parts} btype, u32"
+    _OPERANDS = f"out select={_mask} u32, register select={_parts} atype, register select={_parts} btype, register u32"
     _OPCODES = "|".join(f"v{name}{_count}" for name in ("add", "sub", "avrg", "absdiff", "min", "max"))
     forms.add(_OPCODES + ".dtype.atype.btype{.sat}{.add}", _OPERANDS, _CHOICES, rule=_sat_or_add)(lanewise)
     forms.add(f"vset{_count}.atype.btype.relation{{.add}}", _OPERANDS, _CHOICES)(lanewise)

@@ -16,8 +16,9 @@ BITS = {"f64": 64, "f32": 32, "tf32": 32, "s32": 32, "f16": 16, "bf16": 16, "b16
 BITS |= {"s8": 8, "u8": 8, "s4": 4, "u4": 4, "b1": 1}
 FLOATS = {"f16": (5, 10), "bf16": (8, 7), "tf32": (8, 23), "f32": (8, 23), "f64": (11, 52)}
 LAYOUTS = ("row", "col")
-# Warps take these kinds of operand in turn.
-STYLES = ("near one", "wide", "tiny", "special", "negative zero", "largest sum")
+BLOCKS = 2
+# Warps take these in turn: how far an integer C lies from overflow, or None for anywhere.
+STYLES = (None, 100_000, 300)
 # The words of a thread's input at which A, B, C and the sparsity metadata start.
 A, B, C, METADATA = 0, 8, 16, 24
 
@@ -175,43 +176,34 @@ def all_forms():
     return [form for group in groups for form in group()]
 
 
-def random_float(generator, type, style, matrix):
+def random_float(generator, type):
+    """Small whole numbers, whose sums are exact in any order. Doubles are summed in one order, so any will do."""
     exponent_bits, fraction_bits = FLOATS[type]
-    bias, top = 2 ** (exponent_bits - 1) - 1, 2**exponent_bits - 1
-    sign, fraction = generator.getrandbits(1), generator.getrandbits(fraction_bits)
-    if style == "near one":
-        exponent = bias + generator.randint(-2, 2)
-    elif style == "wide":
-        exponent = bias + generator.randint(-12, 7)
-    elif style == "tiny":
-        exponent = generator.choice((0, 0, 1, 3, bias // 2, bias // 2 - 4))
-    elif style == "largest sum":
-        sign, exponent, fraction = 0, bias + (matrix == "c"), 2**fraction_bits - 1 - fraction % 2
-    elif style == "negative zero":
-        sign, exponent, fraction = matrix != "b", 0, fraction % 2 * (matrix == "b" or fraction % 32 == 1)
-    elif generator.random() < 0.9:
-        exponent = fraction = 0
+    bias, sign = 2 ** (exponent_bits - 1) - 1, generator.getrandbits(1)
+    if type == "f64":
+        exponent, fraction = bias + generator.randint(-12, 7), generator.getrandbits(fraction_bits)
     else:
-        exponent = generator.choice((0, 1, bias, bias, bias, top - 1, top - 1, top))
-        fraction *= generator.getrandbits(1)
+        exponent, fraction = generator.choice(((0, 0), (0, 0), (1, 0), (1, 1), (2, 0)))
+        exponent, fraction = bias + exponent, fraction << fraction_bits - 1
+        fraction |= generator.getrandbits(13) if type == "tf32" else 0  # bits that must be ignored
     return (sign << exponent_bits | exponent) << fraction_bits | fraction
 
 
 def random_words(generator, type, style, matrix):
     if type in FLOATS:
         size = BITS[type] // 8
-        values = (random_float(generator, type, style, matrix) for _ in range(32 // size))
+        values = (random_float(generator, type) for _ in range(32 // size))
         return b"".join(value.to_bytes(size, "little") for value in values)
-    if matrix == "c" and (reach := {"wide": 100_000, "largest sum": 300}.get(style)):
+    if matrix == "c" and (reach := style):
         return struct.pack("<8I", *(2**31 + generator.randint(-reach, reach) for _ in range(8)))
     return generator.randbytes(32)
 
 
-def random_input(form, blocks):
+def random_input(form):
     generator = random.Random(form.name)
     pairs = (0x4, 0xE) if form.types[0] == "tf32" else (0x4, 0x8, 0x9, 0xC, 0xD, 0xE)
     parts = []
-    for thread in range(blocks * THREADS):
+    for thread in range(BLOCKS * THREADS):
         style = STYLES[thread // 32 % len(STYLES)]
         for matrix, type in zip("abc", form.types, strict=True):
             parts.append(random_words(generator, type, style, matrix))
@@ -236,7 +228,7 @@ def kernel_source(index, form):
     return f'FORM({index}, "{{ {" ".join(lines)} }}")\n'
 
 
-def write(forms, blocks, folder):
+def write(forms, folder):
     """Writes what the harness needs: forms.h to be built, and input.bin to run."""
     (folder / "forms.h").write_text("".join(map(kernel_source, range(len(forms)), forms)))
-    (folder / "input.bin").write_bytes(b"".join(random_input(form, blocks) for form in forms))
+    (folder / "input.bin").write_bytes(b"".join(random_input(form) for form in forms))

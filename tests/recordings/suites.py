@@ -1,0 +1,72 @@
+"""The generated programs whose results are recorded on NVIDIA hardware, and the files that keep them."""
+
+import hashlib
+import json
+import lzma
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests import support
+from tests.matrix import forms
+from tests.ptx import approximations, execution
+from tests.textures import catalogue, jobs
+
+HERE = Path(__file__).parent
+
+
+def digest(data):
+    return hashlib.blake2b(data, digest_size=6).hexdigest()
+
+
+@dataclass
+class Suite:
+    name: str
+    items: Callable
+    write_inputs: Callable
+    arguments: list
+    # From items and the program's output to the text that is kept for each, by name.
+    results: Callable
+
+    def write(self, items, folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(HERE.parent / self.name / "harness.cu", folder)
+        self.write_inputs(items, folder)
+
+    def run(self, items, folder, device):
+        support.skip_without(device)
+        self.write(items, folder)
+        program = support.build(folder / "harness.cu", folder / "harness", [device])
+        arguments = [folder / word if "." in word else word for word in [*self.arguments, "output.bin"]]
+        support.output_of([program, *arguments], device)
+        return self.results(items, (folder / "output.bin").read_bytes())
+
+    def store(self, results, card):
+        text = json.dumps({"card": card, "results": results}, indent=0)
+        (HERE / f"{self.name}.json.xz").write_bytes(lzma.compress(text.encode()))
+
+    def recorded(self):
+        return json.loads(lzma.decompress((HERE / f"{self.name}.json.xz").read_bytes()))["results"]
+
+
+def _ptx_results(statements, output):
+    return {
+        str(statement): approximations.keep(statement, rows) or digest(rows.tobytes())
+        for statement, rows in execution.split(statements, output)
+    }
+
+
+def _matrix_results(chosen, output):
+    size = forms.BLOCKS * forms.BLOCK_BYTES
+    return {form.name: digest(output[index * size :][:size]) for index, form in enumerate(chosen)}
+
+
+def _texture_results(chosen, output):
+    return {name: data.hex() if "grad" in name else digest(data) for name, data in jobs.split(chosen, output).items()}
+
+
+PTX = Suite("ptx", execution.statements, execution.write, ["input.bin"], _ptx_results)
+MATRIX = Suite("matrix", forms.all_forms, forms.write, [str(forms.BLOCKS), "input.bin"], _matrix_results)
+TEXTURES = Suite("textures", lambda: catalogue.Catalogue(64).all(), jobs.write, ["jobs.bin"], _texture_results)
+SUITES = (PTX, MATRIX, TEXTURES)
