@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..builder import Value
 from ..forms import Group, Modifiers
 from ..operation import Operation
 from .common import is_bfloat
@@ -38,6 +39,22 @@ def _ordering(op: Operation) -> str:
     return f"{sync_scope(op.modifier('scope', 'gpu'))} {'monotonic' if order == 'relaxed' else order}"
 
 
+def _add_flushing(op: Operation, pointer: Value, value: Value) -> Value:
+    """In global memory, NVIDIA's f32 add flushes denormals, and AMD's does not."""
+    ir, retry, done = op.ir, op.ir.new_block(), op.ir.new_block()
+    is_shared = ir.call("llvm.amdgcn.is.shared", "i1", pointer.cast("addrspacecast", "ptr"))
+    seen = ir.alloca("i32")
+    ir.store(ir.value("i32", f"load atomic i32, {pointer} {sync_scope('cta')} monotonic, align 4"), seen)
+    ir.fall_into(retry)
+    expected = ir.load("i32", seen)
+    old = expected.bitcast("float")
+    total = is_shared.select(old + value, ir.flush(ir.flush(old) + ir.flush(value))).as_integer()
+    outcome = ir.value("{i32, i1}", f"cmpxchg {pointer}, {expected}, {total} {_ordering(op)} monotonic")
+    ir.store(outcome.field(0, "i32"), seen)
+    ir.terminate(f"br {outcome.field(1, 'i1')}, label %{done}, label %{retry}", done)
+    return old
+
+
 def read_modify_write(op: Operation) -> None:
     first = int(op.opcode == "atom")
     pointer, value, name = op.address(first), op.read(first + 1), op.modifier("operation")
@@ -48,7 +65,10 @@ def read_modify_write(op: Operation) -> None:
     elif name in ("min", "max") and not value.signed:
         name = f"u{name}"
     instruction = f"atomicrmw {_OPERATIONS.get(name, name)} {pointer}, {value} {_ordering(op)}"
-    old = op.ir.value(value.type, f"{instruction}, align {value.bits // 8}")
+    if value.type == "float" and op.roles[first].space != "shared":
+        old = _add_flushing(op, pointer, value)
+    else:
+        old = op.ir.value(value.type, f"{instruction}, align {value.bits // 8}")
     if first:
         op.write(old)
 

@@ -113,17 +113,22 @@ def _extend(value: Value, count: Value) -> Value:
     return count.compare("eq", 0).select(0, value << spare >> spare)
 
 
+def _field_bound(word: Value, number: Value) -> Value:
+    """The ISA takes the low byte of a position or length, but for 64 bits the H100 takes all of it."""
+    return number & 255 if word.bits == 32 else number
+
+
 @forms.add("bfe.type", "out type, type, u32, u32", type=_FIELDS)
 def extract_field(op: Operation) -> None:
     a, position, length = op.sources()
-    op.write(_extend(shift(a, position & 255, left=False), length & 255))
+    op.write(_extend(shift(a, _field_bound(a, position), left=False), _field_bound(a, length)))
 
 
 @forms.add("bfi.type", "out type, type, type, u32, u32", type="b32 b64")
 def insert_field(op: Operation) -> None:
     field, base, position, length = op.sources()
-    position &= 255
-    mask = shift(_low_bits(base, length & 255), position, left=True)
+    position = _field_bound(base, position)
+    mask = shift(_low_bits(base, _field_bound(base, length)), position, left=True)
     op.write(shift(field, position, left=True) & mask | base & ~mask)
 
 

@@ -57,7 +57,9 @@ def _read_float(op: Operation, index: int = 1) -> Value:
         value = widen_bfloat(value)
     elif source.name == "f16":
         return value.cast("fpext", "float")
-    return flush(value) if op.has("ftz") and value.type == "float" else value
+    # The H100 rounds a denormal away from zero to the smallest f16 even under `.ftz`.
+    keeps = op.step.match.modifiers.get("to") == "f16" and op.step.match.modifiers.get("rounding") in ("rm", "rp")
+    return flush(value) if op.has("ftz") and value.type == "float" and not keeps else value
 
 
 def _note_denormals(op: Operation) -> None:

@@ -77,6 +77,10 @@ def arithmetic(op: Operation) -> None:
         result = op.ir.routine(
             f"{name}_{values[0].suffix}", values[0].type, *values, ROUNDING_MODES[rounding]
         )
+        if name == "div" and op.has("ftz"):
+            # A quotient is flushed even if it would round up to the smallest normal number.
+            truncated = flush(op.ir.routine("div_f32", "float", *values, ROUNDING_MODES["rz"]))
+            result = truncated.compare("oeq", 0).select(truncated, result)
     op.write(_finish(op, result))
 
 

@@ -128,7 +128,8 @@ def look_up(op: Operation) -> None:
         steps = (_vector_operand(op, index, "f32") for index in (2, 3))
         level = _call(op, "gradient_level", texture, geometry, coordinates, *steps, returns="i32")
     else:
-        level = _call(op, "level", texture, op.read(2) if mode == "level" else place[0].like(0), returns="i32")
+        # With no level given, the bias is not applied either.
+        level = _call(op, "level", texture, op.read(2), returns="i32") if mode == "level" else layer.like(0)
     _write_texel(op, _call(op, "sample", texture, geometry, coordinates, layer, offsets, level))
 
 

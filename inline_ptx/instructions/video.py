@@ -59,15 +59,35 @@ def _merge(word: Value, part: Value, bits: int, position: int) -> Value:
     return word & ~(mask << bits * position) | (part.resize(32) & mask) << bits * position
 
 
-def scalar(op: Operation) -> None:
-    """A fourth operand with no part of the result to merge into is ignored."""
-    selector = op.selector(0)
-    bits = _PART_BITS[selector[0]] if selector else 32
-    result = _saturated(op, _combine(op, _part(op, 1), _part(op, 2)), bits)
+def _saturated_scalar(op: Operation, value: Value, selector: str) -> Value:
+    is_signed, is_shift = op.modifier("dtype") == "s32", "sh" in op.opcode
+    if not op.has("sat"):
+        return value
+    if is_shift:
+        return saturate(value << 30 >> 30, 32, is_signed)
     if selector:
-        result = _merge(op.read(3), result, bits, int(selector[1]))
+        return value.as_signed(False).minimum((1 << _PART_BITS[selector[0]] - is_signed) - 1)
+    return saturate(value, 32, True) if is_signed else value.maximum(0)
+
+
+def scalar(op: Operation) -> None:
+    """These are emulated on NVIDIA's GPUs, and where the result differs from the ISA's text we follow the H100.
+
+    A part saturates as an unsigned number, a .u32 result saturates only at zero, .h1 takes the high half of the
+    result, and a fourth operand with no part to merge into is ignored.
+    """
+    selector = op.selector(0)
+    exact = _combine(op, _part(op, 1), _part(op, 2))
+    result = _saturated_scalar(op, exact, selector)
+    if selector:
+        result = result >> 16 if selector == "h1" else result
+        result = _merge(op.read(3), result, _PART_BITS[selector[0]], int(selector[1]))
     elif then := op.modifier("then"):
-        c = op.read(3).as_signed(op.modifier("dtype") == "s32").resize(64).as_signed()
+        is_signed = op.modifier("atype" if op.opcode == "vset" else "dtype") == "s32"
+        c = op.read(3).as_signed(is_signed).resize(64)
+        if op.opcode in ("vadd", "vsub") or (op.opcode in ("vshl", "vshr") and op.has("sat")):
+            result = result.resize(32).as_signed().resize(64)
+        result = result.as_signed(is_signed)
         result = result + c if then == "add" else result.minimum(c) if then == "min" else result.maximum(c)
     op.write(result.resize(32))
 
@@ -108,11 +128,11 @@ _MAD = "out u32, {0} select=part atype, {0} select=part btype, {0} u32"
 def multiply_add(op: Operation) -> None:
     negate_product, negate_addend = _negations(op.operands)
     signed = "s32" in (op.modifier("atype"), op.modifier("btype")) or negate_product or negate_addend
-    product = _part(op, 1) * _part(op, 2)
-    addend = op.read(3).as_signed(signed).resize(64)
+    a, b = (_part(op, index).resize(32).as_signed().resize(64) for index in (1, 2))
+    product, addend = a * b, op.read(3).as_signed().resize(64)
     total = (-product if negate_product else product) + (-addend if negate_addend else addend) + op.has("po")
     total = total.as_signed(signed) >> int(op.modifier("scale", "shr0")[3:])
-    op.write((saturate(total, 32, signed) if op.has("sat") else total).resize(32))
+    op.write((saturate(total.as_signed(), 32, signed) if op.has("sat") else total).resize(32))
 
 
 def lanewise(op: Operation) -> None:

@@ -25,9 +25,13 @@ BOUNDS = {
 LARGEST_ANGLE = 100 * numpy.pi
 
 
+def is_approximate(statement):
+    return statement.group == "Approximate functions"
+
+
 def keep(statement, rows):
     """The results themselves, for an approximate instruction."""
-    if statement.group == "Approximate functions":
+    if is_approximate(statement):
         return rows[:, : SCALARS[statement.modifiers["type"]].bits // 8].tobytes().hex()
 
 

@@ -14,6 +14,8 @@ from tests.ptx import approximations, execution
 from tests.textures import catalogue, jobs
 
 HERE = Path(__file__).parent
+# The texture jobs whose results are kept whole, because ours are only close to them.
+INEXACT_LOOKUPS = ("gradient", "mipmap.grad", "chosen level", "format f16x2 special")
 
 
 def digest(data):
@@ -63,7 +65,7 @@ def _matrix_results(chosen, output):
 
 
 def _texture_results(chosen, output):
-    return {name: data.hex() if "grad" in name else digest(data) for name, data in jobs.split(chosen, output).items()}
+    return {name: data.hex() if name.startswith(INEXACT_LOOKUPS) else digest(data) for name, data in jobs.split(chosen, output).items()}
 
 
 PTX = Suite("ptx", execution.statements, execution.write, ["input.bin"], _ptx_results)

@@ -54,6 +54,7 @@ PTX_ROUTINE(u32, prmt)(u32 low, u32 high, u32 selector) {
 }
 
 PTX_ROUTINE(u32, fns)(u32 mask, u32 base, s32 offset) {
+  if (u32(offset) == 1u << 31) return 0;  // as on the H100
   if (base > 31) return ~0u;
   if (offset == 0) return mask >> base & 1 ? base : ~0u;
   bool upward = offset > 0;

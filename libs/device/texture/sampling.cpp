@@ -1,4 +1,4 @@
-// tex, tld4 and txq in software. docs/textures.md says how closely each follows NVIDIA's hardware.
+// tex, tld4 and txq in software. docs/differences.md says how closely each follows NVIDIA's hardware.
 #include "filter.h"
 
 namespace scalepy::textures {
