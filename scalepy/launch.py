@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from scalepy import fatbin
+from scalepy import fatbin, stand_ins
 from scalepy.toolchain import gpus, toolkit, tools
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import native_file
@@ -96,15 +96,24 @@ def _inherited(descriptor: int) -> int:
     return descriptor
 
 
-def _targets_in(program: str) -> set[str]:
+def _readable(program: str) -> Path | None:
     path = shutil.which(program)
-    found = fatbin.find_all(Path(path).read_bytes()) if path and os.access(path, os.R_OK) else []
+    return Path(path) if path and os.access(path, os.R_OK) else None
+
+
+def _targets_in(program: str) -> set[str]:
+    path = _readable(program)
+    found = fatbin.find_all(path.read_bytes()) if path else []
     return {image.target for images in found for image in images}
 
 
 def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
     """Become the command, so that its exit status and signals are this process's."""
-    environment = (device or Device.default(command[0])).environment()
+    device = device or Device.default(command[0])
+    environment = device.environment()
+    if device.kind != "nvidia":
+        folder = stand_ins.folder_for(_readable(command[0]), device.targets)
+        environment["LD_LIBRARY_PATH"] = ":".join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

@@ -14,7 +14,14 @@ CUDA_VERSION = (13, 0, 88)
 TARGET_FOLDER = "targets/x86_64-linux"
 
 _TARGET_LIST = "targets.txt"
+# Builds link these, and with scalepy there is nothing in them.
+_NEEDLESS_LIBRARIES = ("cudadevrt", "culibos", "nvToolsExt")
 _EMPTY_ARCHIVE = b"!<arch>\n"
+_CMAKE_TOOLCHAIN = """# Pass this file to CMake with --toolchain.
+set(CMAKE_CUDA_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/nvcc" CACHE FILEPATH "")
+set(CUDAToolkit_ROOT "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
+set(CUDA_TOOLKIT_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
+"""
 
 
 def toolkit(targets: Sequence[str] = ()) -> Path:
@@ -57,7 +64,10 @@ def _fill(folder: Path, root: Path, targets: Sequence[str], libraries: dict[str,
     (folder / "include/cccl").symlink_to(packages.location("cccl") / "include")
     for name, path in libraries.items():
         (folder / "lib64" / name).symlink_to(path)
-    (folder / "lib64/libcudadevrt.a").write_bytes(_EMPTY_ARCHIVE)
+    for name in _NEEDLESS_LIBRARIES:
+        (folder / f"lib64/lib{name}.a").write_bytes(_EMPTY_ARCHIVE)
+
+    (folder / "scalepy.cmake").write_text(_CMAKE_TOOLCHAIN)
 
     # -P keeps the build's own folder off Python's path.
     scalepy = f"exec {shlex.quote(sys.executable)} -P -m scalepy"

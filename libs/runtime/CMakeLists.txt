@@ -31,11 +31,12 @@ foreach(library cudart_static scalepy_cudart scalepy_cuda)
   target_link_libraries(${library} PRIVATE runtime_core)
 endforeach()
 
-foreach(library scalepy_cudart scalepy_cuda)
+foreach(api cudart cuda)
+  set(library scalepy_${api})
   # Wheels hold no symbolic links, so the file itself bears the soname.
   set_target_properties(${library} PROPERTIES SUFFIX .so.1)
   target_link_options(${library} PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-Bsymbolic)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${api}/exports.map LINKER:-Bsymbolic)
 endforeach()
 
 install(TARGETS cudart_static scalepy_cudart scalepy_cuda DESTINATION ${SCALEPY_NATIVE})

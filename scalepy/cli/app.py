@@ -6,7 +6,7 @@ import typer
 
 from scalepy import __version__
 
-from . import inspect, ptx, run, setup, toolkit
+from . import doctor, inspect, ptx, run, scan, setup, toolkit
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _PASSES_ARGUMENTS_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -41,5 +41,7 @@ app.command()(inspect.inspect)
 app.add_typer(ptx.app, name="ptx")
 app.command()(toolkit.toolkit)
 app.command()(toolkit.env)
+app.command()(scan.scan)
+app.command()(doctor.doctor)
 app.command()(setup.setup)
 app.command()(setup.cache)

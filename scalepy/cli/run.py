@@ -1,5 +1,6 @@
 """`scalepy run`."""
 
+import os
 import subprocess
 import tempfile
 from pathlib import Path
@@ -18,9 +19,20 @@ def run(
             metavar="D", help="nvidia, rocm or emulator:gfx1100. Default: a GPU, else the emulator."
         ),
     ] = "",
+    trace: Annotated[bool, typer.Option("--trace", help="Log each CUDA call on stderr.")] = False,
+    timeline: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the calls as a timeline for Perfetto.")] = None,
+    save_modules: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep each module that is loaded.")] = None,
 ) -> None:
     """Run a command, or build and run a CUDA source, on a GPU or on the emulator."""
     chosen = Device.parse(device) if device else None
+    if trace:
+        os.environ["SCALEPY_TRACE"] = "1"
+    if timeline:
+        timeline.write_text("")
+        os.environ["SCALEPY_TRACE_TIMELINE"] = str(timeline.absolute())
+    if save_modules:
+        save_modules.mkdir(parents=True, exist_ok=True)
+        os.environ["SCALEPY_TRACE_MODULES"] = str(save_modules.absolute())
     if not command[0].endswith(".cu"):
         launch(command, chosen)
     arguments = command[2:] if command[1:2] == ["--"] else command[1:]

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
+from scalepy.driver import cuda_x
 from scalepy.toolchain import toolkit as folders
 from scalepy.toolchain import tools
-from scalepy.toolchain.targets import parse_targets
+from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, parse_targets
 
 Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs to build for, such as sm_90,gfx1100.")]
 
@@ -17,7 +18,11 @@ Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs to build for, s
 def _root(targets: str) -> Path:
     listed = targets or os.environ.get("SCALEPY_TARGETS")
     tools.cccl_headers()  # The folder links to them.
-    return folders.toolkit([target.name for target in parse_targets(listed)] if listed else [])
+    names = [target.name for target in parse_targets(listed)] if listed else []
+    root = folders.toolkit(names)
+    if names or tools.find_nvidia():
+        cuda_x.add_to_toolkit(root, names or [DEFAULT_NVIDIA_TARGET])
+    return root
 
 
 def toolkit(targets: Targets = "") -> None:
@@ -30,6 +35,7 @@ def env(targets: Targets = "") -> None:
     root = _root(targets)
     settings = dict.fromkeys(("CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"), root)
     settings["CUDACXX"] = root / "bin/nvcc"
+    settings["CUDA_BIN_PATH"] = root  # for CMake's FindCUDA
     for name, value in settings.items():
         print(f"export {name}={shlex.quote(str(value))}")
     print(f'export PATH={shlex.quote(str(root / "bin"))}:"$PATH"')

@@ -13,10 +13,9 @@ from scalepy.inline_ptx.modules.checker import CheckedModule, check_module
 from scalepy.inline_ptx.modules.emitter import emit_module
 from scalepy.toolchain import tools
 from scalepy.toolchain.cache import cached, stamp
-from scalepy.toolchain.folders import DEVICE_SOURCES
+from scalepy.toolchain.folders import DEVICE_SOURCES, PACKAGE
 from scalepy.toolchain.targets import Target
 
-_PACKAGE = Path(__file__).parent.parent
 
 
 class Source(NamedTuple):
@@ -51,7 +50,7 @@ def compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
     def build(path: Path) -> None:
         path.write_bytes(fatbin.pack([_compile(sources, target)]))
 
-    compiler = [*_PACKAGE.glob("*/*.py"), *_PACKAGE.glob("*/*/*.py"), *DEVICE_SOURCES.rglob("*.*")]
+    compiler = [*PACKAGE.glob("*/*.py"), *PACKAGE.glob("*/*/*.py"), *DEVICE_SOURCES.rglob("*.*")]
     key = [tools.llvm().identity, stamp(sorted(compiler)), *(source.text for source in sources)]
     return fatbin.unpack(cached(f"ptx.{target.name}.fatbin", key, build).read_bytes())[0]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from scalepy.toolchain.folders import native_folder
 from scalepy.toolchain.toolkit import TARGET_FOLDER
 
+from . import cuda_x
 from .flags import Flags
 from .options import Options
 
@@ -20,14 +21,14 @@ def library_flags(root: Path) -> list[str]:
 def static_libraries(options: Options) -> list[Path]:
     """The archives that -l and -L name, which may hold device code."""
     folders = options.values("library-path")
-    candidates = (Path(folder, f"lib{name}.a") for name in options.values("library") for folder in folders)
+    candidates = (Path(folder, f"lib{name}.a") for name in options.values("library") for folder in folders if not cuda_x.named_by(name))
     return [path for path in candidates if path.is_file()]
 
 
 def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) -> list[str]:
     options = flags.options
     runtime = options.value("cudart", "static")
-    libraries = options.values("library")
+    libraries = [name for name in options.values("library") if not cuda_x.named_by(name)]
     if runtime == "static":
         libraries = [name for name in libraries if name not in _IN_THE_STATIC_RUNTIME] + ["cudart_static"]
     elif runtime == "shared":

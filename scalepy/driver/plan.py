@@ -11,6 +11,7 @@ from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Code, Target, find_target
 
+from . import cuda_x
 from .flags import Flags
 from .linking import link_command, static_libraries
 from .options import Options
@@ -239,6 +240,11 @@ class Plan:
         files = [*objects, *static_libraries(self.options)]
         return self._add([*STAGE, "link", output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output)
 
+    def _cuda_x_archives(self, objects: list[Path]) -> list[Path]:
+        targets = ",".join(target.name for target in self.targets)
+        archives = {name: self.scratch / f"lib{name}.a" for name in map(cuda_x.named_by, self.options.values("library")) if name}
+        return [self._add([*STAGE, "library", name, targets, path, *objects], objects, path) for name, path in archives.items()]
+
     def _link(self, objects: list[Path]) -> None:
         output = self._result("a")
         if self.phase is Phase.LIBRARY:
@@ -255,4 +261,5 @@ class Plan:
             may_be_separable = self.flags.is_separable or any(path.parent != self.scratch for path in objects)
             if (may_be_separable or static_libraries(self.options)) and not self.options.has("no-device-link"):
                 objects = [*objects, self._device_link(objects, self.scratch / "device_link.o")]
+            objects = [*objects, *self._cuda_x_archives(objects)]
             self._add(link_command(self.flags, self.root, objects, output), objects, output)

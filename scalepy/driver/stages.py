@@ -10,7 +10,7 @@ from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target
 
-from . import device_link
+from . import cuda_x, device_link
 from .front_end import run_clang
 
 
@@ -84,6 +84,15 @@ def _link(output: str, *arguments: str) -> int:
     return device_link.link(Path(output), [Path(each) for each in arguments if each not in flags], flags)
 
 
+def _library(name: str, default_targets: str, output: str, *objects: str) -> None:
+    """A link often names no targets, so the library gets those of the code that it is linked with."""
+    from scalepy import fatbin
+
+    found = [image for file in objects for images in fatbin.find_all(Path(file).read_bytes()) for image in images]
+    targets = sorted({image.target for image in found}) or sorted(default_targets.split(","))
+    write_whole(Path(output), cuda_x.archive(name, targets).read_bytes())
+
+
 def _host(parsed: str, output: str, unit: str = "") -> None:
     from scalepy.ir import Module
     from scalepy.passes import early_registration, managed_variables
@@ -116,6 +125,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "extract": _extract,
     "unlinked": _unlinked,
     "link": _link,
+    "library": _library,
     "host": _host,
     "embed": _embed,
 }

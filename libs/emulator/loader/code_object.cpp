@@ -146,8 +146,7 @@ std::string CodeObject::describe(uint64_t address) const {
       text += " in " + demangle(std::string(symbol.name));
       break;
     }
-    for (const std::string &line : source_lines(file_, offset))
-      lines += (lines.empty() ? "\n  source: " : "\n  inlined at: ") + line;
+    if (const std::string line = source_line(file_, offset); !line.empty()) lines = "\n  source: " + line;
   } catch (const BadFile &) {
     // Damaged debug information must not hide the report that it was to improve.
   }

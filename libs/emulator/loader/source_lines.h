@@ -1,15 +1,13 @@
-// Source positions, from a code object's DWARF.
+// Source positions, from a code object's DWARF line table.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "loader/elf_file.h"
 
 namespace emulator {
 
-// "file:line" for an address in the file, and then for each call that it was inlined through. Empty when
-// there are no line tables. Throws BadFile.
-std::vector<std::string> source_lines(const ElfFile &file, uint64_t address);
+// "file:line" for an address in the file. Empty when there are no line tables. Throws BadFile.
+std::string source_line(const ElfFile &file, uint64_t address);
 
 }  // namespace emulator

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/signatures.h"
+#include "core/trace.h"
 #include "cudart/functions.h"
 
 namespace scalepy::cudart {
@@ -49,7 +50,7 @@ using namespace scalepy::cudart;
 
 #define ENTRY(name, suffix, arity, need, body)                    \
   cudaError_t cuda##name(SCALEPY_PARAMETERS(arity, cuda##name)) { \
-    return enter(need_##need, [&] { body; });                     \
+    SCALEPY_TRACED("cuda" #name, arity, enter(need_##need, [&] { body; }));                     \
   }                                                               \
   PER_THREAD_##suffix(cuda##name, arity)
 

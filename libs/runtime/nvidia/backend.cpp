@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "core/fatbin.h"
+#include "core/trace.h"
 
 namespace scalepy::nvidia {
 namespace {
@@ -37,6 +38,7 @@ fatbin::Image choose_image(const void *binary) {
 }
 
 LoadedModule load(const void *code, JitOptions options) {
+  trace::save_module(code);
   LoadedModule loaded;
   if (fatbin::format_of(code) == fatbin::Format::ours) {
     const fatbin::Image image = choose_image(code);

@@ -44,8 +44,9 @@ std::string compile_ptx(const std::vector<std::string> &sources, const Device &d
   for (size_t index = 0; index < sources.size(); ++index) {
     arguments.push_back(workspace.write("input" + std::to_string(index + 1) + ".ptx", sources[index]));
   }
-  const auto [succeeded, log] = workspace.run(arguments);
-  std::string binary = succeeded ? workspace.read("out") : "";
+  const auto [started, log] = workspace.run(arguments);
+  if (!started) fail(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, log);
+  std::string binary = workspace.read("out");
   if (void **time = value_of(options, CU_JIT_WALL_TIME)) {
     const float milliseconds =
         std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();

@@ -1,5 +1,7 @@
 #include "rocm/modules.h"
 
+#include "core/trace.h"
+
 namespace scalepy::rocm {
 namespace {
 
@@ -52,6 +54,7 @@ LoadedModule load_module(const void *binary, JitOptions options) {
   module->context = current_context();
   module->context->check_health();
   const Device &device = module->context->device;
+  trace::save_module(binary);
   std::string compiled;
   const fatbin::Format format = fatbin::format_of(binary);
   if (format == fatbin::Format::elf) {

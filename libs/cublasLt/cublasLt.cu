@@ -1,0 +1,163 @@
+// cuBLASLt: cuBLAS's product into a float matrix, and then a kernel for the epilogue.
+#include <cublasLt.h>
+
+#include <cstring>
+#include <map>
+
+#include "cublas/matrices.h"
+
+// Each description is a table of attributes, of which none is longer than 8 bytes.
+struct Attributes {
+  template <class T = int64_t> T get(int attribute, T otherwise = {}) const {
+    if (values.contains(attribute)) std::memcpy(&otherwise, values.at(attribute).data(), min(sizeof(T), values.at(attribute).size()));
+    return otherwise;
+  }
+
+  template <class T> void set(int attribute, T value) { values[attribute].assign(reinterpret_cast<char *>(&value), sizeof value); }
+
+  std::map<int, std::string> values;
+};
+
+struct cublasLtContext {};
+struct cublasLtMatmulDescOpaque : Attributes {};
+struct cublasLtMatrixLayoutOpaque : Attributes {};
+struct cublasLtMatmulPreferenceOpaque : Attributes {};
+
+namespace scalepy::cuda_x {
+namespace {
+
+using Layout = cublasLtMatrixLayout_t;
+
+void *vendor() {
+  static void *const library = open_vendor("cublasLt", {"13", "12"});
+  return library;
+}
+
+template <class T> void create(T **object) { given(object) = new T; }
+template <class T> void destroy(T *object) { delete object; }
+
+void create_product(cublasLtMatmulDesc_t *description, cublasComputeType_t compute, cudaDataType scale_type) {
+  create(description);
+  (*description)->set(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute);
+  (*description)->set(CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale_type);
+}
+
+void create_layout(Layout *layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t leading) {
+  create(layout);
+  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_TYPE, type);
+  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_ROWS, rows);
+  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_COLS, columns);
+  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_LD, leading);
+  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 1);
+}
+
+void set_attribute(Attributes *object, int attribute, const void *value, size_t bytes) {
+  require(value && bytes <= 8);
+  given(object).values[attribute].assign(static_cast<const char *>(value), bytes);
+}
+
+void get_attribute(Attributes *object, int attribute, void *value, size_t room, size_t *bytes) {
+  require(given(object).values.contains(attribute), Problem::not_supported);
+  const std::string &stored = object->values[attribute];
+  require(room == 0 ? bytes != nullptr : value && room >= stored.size());
+  stored.copy(static_cast<char *>(value), room);
+  if (bytes) *bytes = stored.size();
+}
+
+void suggest(cublasLtHandle_t handle, cublasLtMatmulDesc_t, Layout, Layout, Layout, Layout, cublasLtMatmulPreference_t, int room,
+             cublasLtMatmulHeuristicResult_t *results, int *count) {
+  require(handle != nullptr, Problem::bad_handle);
+  require(room > 0);
+  given(results) = {};
+  given(count) = 1;
+}
+
+struct Sized : Matrix {
+  int rows, columns;
+};
+
+Sized matrix_of(const void *data, Layout layout, cublasOperation_t operation = CUBLAS_OP_N) {
+  const int rows = given(layout).get(CUBLASLT_MATRIX_LAYOUT_ROWS), columns = layout->get(CUBLASLT_MATRIX_LAYOUT_COLS);
+  const int order = layout->get<int>(CUBLASLT_MATRIX_LAYOUT_ORDER);
+  require(order <= CUBLASLT_ORDER_ROW, Problem::not_supported);
+  Matrix matrix = by_columns(data, layout->get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE), order ? columns : rows, layout->get(CUBLASLT_MATRIX_LAYOUT_LD));
+  matrix = (order ? matrix.transposed() : matrix).under(operation).batched(layout->get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET));
+  return operation == CUBLAS_OP_N ? Sized{matrix, rows, columns} : Sized{matrix, columns, rows};
+}
+
+__device__ float activate(int epilogue, float value, float saved) {
+  constexpr float scale = 0.7978845608f, cubic = 0.044715f;  // GELU's tanh form
+  if (epilogue & CUBLASLT_EPILOGUE_RELU) return fmaxf(value, 0);
+  if (epilogue & CUBLASLT_EPILOGUE_GELU) return 0.5f * value * (1 + tanhf(scale * (value + cubic * value * value * value)));
+  if (epilogue != CUBLASLT_EPILOGUE_DGELU) return value;
+  const float curve = tanhf(scale * (saved + cubic * saved * saved * saved));
+  return value * 0.5f * (1 + curve + saved * (1 - curve * curve) * scale * (1 + 3 * cubic * saved * saved));
+}
+
+void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const void *alpha, const void *a_data, Layout a_layout, const void *b_data,
+            Layout b_layout, const void *beta, const void *c_data, Layout c_layout, void *d_data, Layout d_layout, const cublasLtMatmulAlgo_t *, void *,
+            size_t, cudaStream_t stream) {
+  require(handle != nullptr, Problem::bad_handle);
+  const Attributes &wanted = given(description);
+  const Sized a = matrix_of(a_data, a_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSA));
+  const Sized b = matrix_of(b_data, b_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSB));
+  const Sized c = matrix_of(c_data, c_layout), d = matrix_of(d_data, d_layout);
+  require(a.columns == b.rows && a.rows == d.rows && b.columns == d.columns && c.rows == d.rows && c.columns == d.columns);
+  const int batches = d_layout->get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT), pointer_mode = wanted.get<int>(CUBLASLT_MATMUL_DESC_POINTER_MODE);
+  const int epilogue = wanted.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT);
+  const auto scale_type = wanted.get<cudaDataType>(CUBLASLT_MATMUL_DESC_SCALE_TYPE);
+  const Matrix bias = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_BIAS_POINTER), wanted.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, d.type), 1, 0,
+                       wanted.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)};
+  const Matrix saved = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), d.type, 1, wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD),
+                        wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE)};
+  const bool saves = (epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX, sums = epilogue >= CUBLASLT_EPILOGUE_BGRADA;
+  require((bias.data || !(sums || epilogue & CUBLASLT_EPILOGUE_BIAS)) && (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
+  require(pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && d.type != CUDA_R_8I, Problem::not_supported);
+
+  with_arithmetic(scale_type, [&]<class T>(T) {
+    require(serves<T>(c.type) && serves<T>(d.type) && (epilogue == CUBLASLT_EPILOGUE_DEFAULT || std::is_same_v<T, float>), Problem::not_supported);
+    const size_t size = size_t(d.rows) * d.columns;
+    const Scratch<T> products(size * batches, stream);
+    multiply<T>(stream, {d.rows, d.columns, a.columns, batches, Scalar<T>::at(alpha, pointer_mode, scale_type), {}, a, b,
+                         by_columns(products.data(), d.rows, max(d.rows, 1)).batched(size)});
+    for_each(stream, size * batches, [=, products = products.data(), kept = Scalar<T>::at(beta, pointer_mode, scale_type)] __device__(size_t index) {
+      const size_t batch = index / size, row = index % d.rows, column = index % size / d.rows;
+      T value = is_zero(kept.get()) ? products[index] : products[index] + kept.get() * c.get<T>(batch, row, column);
+      if constexpr (std::is_same_v<T, float>) {
+        if (epilogue & CUBLASLT_EPILOGUE_BIAS) value += bias.get<T>(batch, row, 0);
+        if (saves) saved.set(batch, row, column, value);
+        value = activate(epilogue, value, epilogue == CUBLASLT_EPILOGUE_DGELU ? saved.get<T>(batch, row, column) : 0);
+      }
+      d.set(batch, row, column, value);
+    });
+  });
+  if (!sums) return;
+  const Matrix factor = epilogue == CUBLASLT_EPILOGUE_BGRADA ? Matrix(a) : b.transposed();
+  const int length = epilogue == CUBLASLT_EPILOGUE_BGRADA ? d.rows : d.columns;
+  for_each(stream, size_t(length) * batches, [=, depth = a.columns] __device__(size_t index) {
+    float total = 0;
+    for (int inner = 0; inner < depth; ++inner) total += factor.get<float>(index / length, index % length, inner);
+    bias.set(index / length, index % length, 0, total);
+  });
+}
+
+}  // namespace
+}  // namespace scalepy::cuda_x
+
+using namespace scalepy::cuda_x;
+
+SCALEPY_ENTRY(cublasLtCreate, 1, create)
+SCALEPY_ENTRY(cublasLtDestroy, 1, destroy)
+SCALEPY_ENTRY(cublasLtMatmulDescCreate, 3, create_product)
+SCALEPY_ENTRY(cublasLtMatmulDescDestroy, 1, destroy)
+SCALEPY_ENTRY(cublasLtMatmulDescSetAttribute, 4, set_attribute)
+SCALEPY_ENTRY(cublasLtMatmulDescGetAttribute, 5, get_attribute)
+SCALEPY_ENTRY(cublasLtMatrixLayoutCreate, 5, create_layout)
+SCALEPY_ENTRY(cublasLtMatrixLayoutDestroy, 1, destroy)
+SCALEPY_ENTRY(cublasLtMatrixLayoutSetAttribute, 4, set_attribute)
+SCALEPY_ENTRY(cublasLtMatrixLayoutGetAttribute, 5, get_attribute)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceCreate, 1, create)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceDestroy, 1, destroy)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceSetAttribute, 4, set_attribute)
+SCALEPY_ENTRY(cublasLtMatmulAlgoGetHeuristic, 10, suggest)
+SCALEPY_ENTRY(cublasLtMatmul, 16, matmul)

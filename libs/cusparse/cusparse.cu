@@ -1,0 +1,303 @@
+// cuSPARSE: products of a sparse and a dense matrix, and conversions.
+#include <tuple>
+
+#include "cusparse/matrices.h"
+
+namespace scalepy::cuda_x {
+namespace {
+
+using Handle = cusparseHandle_t;
+using Sparse = cusparseSpMatDescr;
+
+void *vendor() {
+  static void *const library = open_vendor("cusparse", {"12"});
+  return library;
+}
+
+cusparseStatus_t status_of(Problem problem) {
+  constexpr cusparseStatus_t statuses[] = {CUSPARSE_STATUS_SUCCESS, CUSPARSE_STATUS_NOT_INITIALIZED, CUSPARSE_STATUS_INVALID_VALUE,
+                                           CUSPARSE_STATUS_ALLOC_FAILED, CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
+  return statuses[int(problem)];
+}
+
+cudaStream_t stream_of(Handle handle) { return given(handle, Problem::bad_handle).stream; }
+
+// Descriptions
+
+template <class T> void create(T **object) { given(object) = new T; }
+template <class T> void destroy(T *object) { delete object; }
+template <auto Field, class Object, class T> void set(Object *object, T value) { given(object).*Field = value; }
+template <auto Field, class Object, class T> void get(Object *object, T *value) { given(value) = given(object).*Field; }
+template <class T> void set_values(T *object, void *values) { given(object).values = values; }
+void get_version(Handle, int *version) { given(version) = CUSPARSE_VERSION; }
+
+template <Format Kind, class Result>
+void create_compressed(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer, const void *inner, const void *values,
+                       cusparseIndexType_t outer_type, cusparseIndexType_t inner_type, cusparseIndexBase_t base, cudaDataType type) {
+  require(rows >= 0 && columns >= 0 && count >= 0);
+  if (Kind == Format::csc) std::swap(rows, columns);
+  given(matrix) = new Sparse{Kind, rows, columns, count, indices_at(outer, outer_type, base), indices_at(inner, inner_type, base), const_cast<void *>(values), type};
+}
+
+template <class Result>
+void create_coordinates(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer, const void *inner, const void *values,
+                        cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
+  create_compressed<Format::coo>(matrix, rows, columns, count, outer, inner, values, index_type, index_type, base, type);
+}
+
+template <class Result> void create_vector(Result *vector, int64_t size, const void *values, cudaDataType type) {
+  require(size >= 0);
+  given(vector) = new cusparseDnVecDescr{{size, 1, 1, 0, const_cast<void *>(values), type}};
+}
+
+template <class Result>
+void create_dense(Result *matrix, int64_t rows, int64_t columns, int64_t leading, const void *values, cudaDataType type, cusparseOrder_t order) {
+  const bool by_rows = order == CUSPARSE_ORDER_ROW;
+  require(rows >= 0 && columns >= 0 && leading >= (by_rows ? columns : rows) && (by_rows || order == CUSPARSE_ORDER_COL));
+  given(matrix) = new cusparseDnMatDescr{{rows, columns, by_rows ? leading : 1, by_rows ? 1 : leading, const_cast<void *>(values), type}};
+}
+
+void get_size(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *count) {
+  given(given(matrix).is_by_columns() ? columns : rows) = matrix->lines;
+  given(matrix->is_by_columns() ? rows : columns) = matrix->line_length;
+  given(count) = matrix->count;
+}
+
+void set_pointers(Sparse *matrix, void *outer, void *inner, void *values) {
+  given(matrix).outer.data = outer;
+  matrix->inner.data = inner;
+  matrix->values = values;
+}
+
+// Work space comes from the stream's pool, so there is nothing to give or to prepare.
+template <class... Arguments> void buffer_size(Handle handle, Arguments... arguments) {
+  stream_of(handle);
+  given(std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...))) = 0;
+}
+
+template <class... Arguments> void prepare(Handle handle, Arguments...) { stream_of(handle); }
+
+// Products
+
+template <class T> __device__ void add_atomically(T *target, T value) {
+  atomicAdd(reinterpret_cast<Real<T> *>(target), real_part(value));
+  if constexpr (Complex<T>) atomicAdd(&target->y, value.y);
+}
+
+void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha, const Sparse a, const Dense &b_stored,
+              const void *beta, const Dense c, cudaDataType compute) {
+  const cudaStream_t stream = stream_of(handle);
+  require(unsigned(a_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE && unsigned(b_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+  const bool lines_are_rows = (a_operation == CUSPARSE_OPERATION_NON_TRANSPOSE) != a.is_by_columns();
+  const Dense b = b_operation == CUSPARSE_OPERATION_NON_TRANSPOSE ? b_stored : b_stored.transposed();
+  require(c.columns == b.columns && (lines_are_rows ? c.rows : b.rows) == a.lines && (lines_are_rows ? b.rows : c.rows) == a.line_length);
+
+  with_arithmetic(compute, [&]<class T>(T) {
+    require(serves<T>(a.type) && serves<T>(b.type) && serves<T>(c.type) && c.type != CUDA_R_8I, Problem::not_supported);
+    const auto term = [=] __device__(int64_t entry, int64_t inner, int64_t column) {
+      const T left = read<T>(a.values, a.type, entry), right = read<T>(b.values, b.type, b.place(inner, column));
+      return (a_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE ? conjugate(left) : left) *
+             (b_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE ? conjugate(right) : right);
+    };
+    // Along rows each sum has one owner. Otherwise the entries are scattered first.
+    const bool gathers = lines_are_rows && a.is_compressed();
+    const size_t size = c.rows * c.columns;
+    const Scratch<T> scratch(gathers ? 0 : size, stream);
+    T *const sums = scratch.data();
+    if (sums) {
+      check(cudaMemsetAsync(sums, 0, size * sizeof(T), stream));
+      for_each(stream, a.count * c.columns, [=] __device__(size_t index) {
+        const int64_t entry = index % a.count, column = index / a.count, line = a.line_of(entry), other = a.inner[entry];
+        add_atomically(sums + column * c.rows + (lines_are_rows ? line : other), term(entry, lines_are_rows ? other : line, column));
+      });
+    }
+    const bool on_device = handle->pointer_mode == CUSPARSE_POINTER_MODE_DEVICE;
+    for_each(stream, size, [=, scale = Scalar<T>::at(alpha, on_device, compute), kept = Scalar<T>::at(beta, on_device, compute)] __device__(size_t index) {
+      const int64_t row = index % c.rows, column = index / c.rows, place = c.place(row, column);
+      T sum = gathers ? T{} : sums[index];
+      for (int64_t entry = gathers ? a.outer[row] : 0; gathers && entry < a.outer[row + 1]; ++entry) sum = sum + term(entry, a.inner[entry], column);
+      sum = scale.get() * sum;
+      write(c.values, c.type, place, is_zero(kept.get()) ? sum : sum + kept.get() * read<T>(c.values, c.type, place));
+    });
+  });
+}
+
+void times_vector(Handle handle, cusparseOperation_t operation, const void *alpha, const Sparse *a, const Dense *x, const void *beta, Dense *y,
+                  cudaDataType compute, cusparseSpMVAlg_t, void *) {
+  multiply(handle, operation, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, given(a), given(x), beta, given(y), compute);
+}
+
+void times_matrix(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha, const Sparse *a, const Dense *b,
+                  const void *beta, Dense *c, cudaDataType compute, cusparseSpMMAlg_t, void *) {
+  multiply(handle, a_operation, b_operation, alpha, given(a), given(b), beta, given(c), compute);
+}
+
+// Conversions
+
+Dense along_lines(const Sparse &sparse, const Dense *dense) {
+  const Dense result = sparse.is_by_columns() ? given(dense).transposed() : given(dense);
+  require(result.rows == sparse.lines && result.columns == sparse.line_length && result.type == sparse.type);
+  require(result.type != CUDA_R_8I, Problem::not_supported);
+  return result;
+}
+
+void to_dense(Handle handle, const Sparse *from, Dense *to, cusparseSparseToDenseAlg_t, void *) {
+  const Sparse sparse = given(from);
+  const Dense dense = along_lines(sparse, to);
+  with_arithmetic(dense.type, [&]<class T>(T) {
+    for_each(stream_of(handle), dense.rows * dense.columns, [=] __device__(size_t index) {
+      write(dense.values, dense.type, dense.place(index % dense.rows, index / dense.rows), T{});
+    });
+    for_each(stream_of(handle), sparse.count, [=] __device__(size_t entry) {
+      write(dense.values, dense.type, dense.place(sparse.line_of(entry), sparse.inner[entry]), read<T>(sparse.values, sparse.type, entry));
+    });
+  });
+}
+
+// Turns the count of each line, which is kept one place on, into the start of each.
+void accumulate(cudaStream_t stream, int64_t *starts, int64_t lines) {
+  for_each(stream, 1, [=] __device__(size_t) {
+    starts[0] = 0;
+    for (int64_t line = 0; line < lines; ++line) starts[line + 1] += starts[line];
+  });
+}
+
+template <bool Fills> void compress_dense(Handle handle, const Dense *from, Sparse *to) {
+  const Sparse sparse = given(to);
+  const Dense dense = along_lines(sparse, from);
+  const cudaStream_t stream = stream_of(handle);
+  const Scratch<int64_t> scratch(sparse.lines + 1, stream);
+  int64_t *const starts = scratch.data();
+  with_arithmetic(dense.type, [&]<class T>(T) {
+    const auto walk = [=] __device__(size_t line, int64_t entry, bool stores) {
+      for (int64_t other = 0; other < dense.columns; ++other) {
+        const T value = read<T>(dense.values, dense.type, dense.place(line, other));
+        if (stores && !is_zero(value)) {
+          write(sparse.values, sparse.type, entry, value);
+          sparse.inner.set(entry, other);
+          if (!sparse.is_compressed()) sparse.outer.set(entry, line);
+        }
+        entry += !is_zero(value);
+      }
+      return entry;
+    };
+    for_each(stream, sparse.lines, [=] __device__(size_t line) { starts[line + 1] = walk(line, 0, false); });
+    accumulate(stream, starts, sparse.lines);
+    for_each(stream, sparse.lines + 1, [=] __device__(size_t line) {
+      if (sparse.is_compressed()) sparse.outer.set(line, starts[line]);
+      if (Fills && int64_t(line) < sparse.lines) walk(line, starts[line], true);
+    });
+  });
+  if (Fills) return;
+  check(cudaMemcpyAsync(&to->count, starts + sparse.lines, sizeof to->count, cudaMemcpyDeviceToHost, stream));
+  check(cudaStreamSynchronize(stream));
+}
+
+void count_nonzeros(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) { compress_dense<false>(handle, from, to); }
+void to_sparse(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) { compress_dense<true>(handle, from, to); }
+
+Sparse pattern_of(Format format, int lines, int count, const int *outer, cusparseIndexBase_t base) {
+  require(lines >= 0 && count >= 0);
+  return {.format = format, .lines = lines, .count = count, .outer = indices_at(outer, CUSPARSE_INDEX_32I, base)};
+}
+
+void compress(Handle handle, const int *indices, int count, int rows, int *offsets, cusparseIndexBase_t base) {
+  for_each(stream_of(handle), rows + 1, [=, matrix = pattern_of(Format::coo, rows, count, indices, base)] __device__(size_t row) {
+    offsets[row] = matrix.start_of(row) + base;
+  });
+}
+
+void expand(Handle handle, const int *offsets, int count, int rows, int *indices, cusparseIndexBase_t base) {
+  for_each(stream_of(handle), count, [=, matrix = pattern_of(Format::csr, rows, count, offsets, base)] __device__(size_t entry) {
+    indices[entry] = matrix.line_of(entry) + base;
+  });
+}
+
+// Entries are dropped into their columns in any order, and each then finds its place by counting those before it.
+void transpose(Handle handle, int rows, int columns, int count, const void *values, const int *offsets, const int *indices, void *new_values,
+               int *new_offsets, int *new_indices, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t, void *) {
+  const cudaStream_t stream = stream_of(handle);
+  const Sparse matrix = pattern_of(Format::csr, rows, count, offsets, base);
+  require(columns >= 0);
+  require(type != CUDA_R_8I, Problem::not_supported);
+  const Scratch<int64_t> scratch(columns + 1 + size_t(count), stream);
+  int64_t *const starts = scratch.data(), *const gathered = starts + columns + 1;
+  const auto take = [] __device__(int64_t *counter) { return atomicAdd(reinterpret_cast<unsigned long long *>(counter), 1); };
+  check(cudaMemsetAsync(starts, 0, (columns + 1) * sizeof *starts, stream));
+  for_each(stream, count, [=] __device__(size_t entry) { take(starts + indices[entry] - base + 1); });
+  accumulate(stream, starts, columns);
+  for_each(stream, columns + 1, [=] __device__(size_t column) { new_offsets[column] = starts[column] + base; });
+  for_each(stream, count, [=] __device__(size_t entry) { gathered[take(starts + indices[entry] - base)] = entry; });
+  with_arithmetic(type, [&]<class T>(T) {
+    for_each(stream, count, [=] __device__(size_t entry) {
+      const int column = indices[entry] - base;
+      int place = new_offsets[column] - base;
+      for (int other = place; other < starts[column]; ++other) place += gathered[other] < int64_t(entry);
+      new_indices[place] = matrix.line_of(entry) + base;
+      if (action == CUSPARSE_ACTION_NUMERIC) write(new_values, type, place, read<T>(values, type, entry));
+    });
+  });
+}
+
+constexpr const char *status_names[] = {
+    "CUSPARSE_STATUS_SUCCESS", "CUSPARSE_STATUS_NOT_INITIALIZED", "CUSPARSE_STATUS_ALLOC_FAILED", "CUSPARSE_STATUS_INVALID_VALUE",
+    "CUSPARSE_STATUS_ARCH_MISMATCH", "CUSPARSE_STATUS_MAPPING_ERROR", "CUSPARSE_STATUS_EXECUTION_FAILED", "CUSPARSE_STATUS_INTERNAL_ERROR",
+    "CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED", "CUSPARSE_STATUS_ZERO_PIVOT", "CUSPARSE_STATUS_NOT_SUPPORTED", "CUSPARSE_STATUS_INSUFFICIENT_RESOURCES"};
+
+}  // namespace
+}  // namespace scalepy::cuda_x
+
+using namespace scalepy::cuda_x;
+
+SCALEPY_ENTRY(cusparseCreate, 1, create)
+SCALEPY_ENTRY(cusparseDestroy, 1, destroy)
+SCALEPY_ENTRY(cusparseGetVersion, 2, get_version)
+SCALEPY_ENTRY(cusparseSetStream, 2, set<&cusparseContext::stream>)
+SCALEPY_ENTRY(cusparseGetStream, 2, get<&cusparseContext::stream>)
+SCALEPY_ENTRY(cusparseSetPointerMode, 2, set<&cusparseContext::pointer_mode>)
+SCALEPY_ENTRY(cusparseGetPointerMode, 2, get<&cusparseContext::pointer_mode>)
+SCALEPY_ENTRY(cusparseCreateMatDescr, 1, create)
+SCALEPY_ENTRY(cusparseDestroyMatDescr, 1, destroy)
+SCALEPY_ENTRY(cusparseSetMatType, 2, set<&cusparseMatDescr::type>)
+SCALEPY_ENTRY(cusparseSetMatIndexBase, 2, set<&cusparseMatDescr::base>)
+SCALEPY_ENTRY(cusparseCreateCsr, 11, create_compressed<Format::csr>)
+SCALEPY_ENTRY(cusparseCreateCsc, 11, create_compressed<Format::csc>)
+SCALEPY_ENTRY(cusparseCreateCoo, 10, create_coordinates)
+SCALEPY_ENTRY(cusparseCreateDnVec, 4, create_vector)
+SCALEPY_ENTRY(cusparseCreateDnMat, 7, create_dense)
+SCALEPY_ENTRY(cusparseCreateConstCsr, 11, create_compressed<Format::csr>)
+SCALEPY_ENTRY(cusparseCreateConstCsc, 11, create_compressed<Format::csc>)
+SCALEPY_ENTRY(cusparseCreateConstCoo, 10, create_coordinates)
+SCALEPY_ENTRY(cusparseCreateConstDnVec, 4, create_vector)
+SCALEPY_ENTRY(cusparseCreateConstDnMat, 7, create_dense)
+SCALEPY_ENTRY(cusparseDestroySpMat, 1, destroy)
+SCALEPY_ENTRY(cusparseDestroyDnVec, 1, destroy)
+SCALEPY_ENTRY(cusparseDestroyDnMat, 1, destroy)
+SCALEPY_ENTRY(cusparseSpMatGetSize, 4, get_size)
+SCALEPY_ENTRY(cusparseSpMatSetValues, 2, set_values)
+SCALEPY_ENTRY(cusparseDnVecSetValues, 2, set_values)
+SCALEPY_ENTRY(cusparseDnMatSetValues, 2, set_values)
+SCALEPY_ENTRY(cusparseCsrSetPointers, 4, set_pointers)
+SCALEPY_ENTRY(cusparseCscSetPointers, 4, set_pointers)
+SCALEPY_ENTRY(cusparseCooSetPointers, 4, set_pointers)
+SCALEPY_ENTRY(cusparseSpMV_bufferSize, 10, buffer_size)
+SCALEPY_ENTRY(cusparseSpMV, 10, times_vector)
+SCALEPY_ENTRY(cusparseSpMM_bufferSize, 11, buffer_size)
+SCALEPY_ENTRY(cusparseSpMM, 11, times_matrix)
+SCALEPY_ENTRY(cusparseSparseToDense_bufferSize, 5, buffer_size)
+SCALEPY_ENTRY(cusparseSparseToDense, 5, to_dense)
+SCALEPY_ENTRY(cusparseCsr2cscEx2_bufferSize, 15, buffer_size)
+SCALEPY_ENTRY(cusparseCsr2cscEx2, 15, transpose)
+SCALEPY_ENTRY(cusparseSpMV_preprocess, 10, prepare)
+SCALEPY_ENTRY(cusparseSpMM_preprocess, 11, prepare)
+SCALEPY_ENTRY(cusparseDenseToSparse_bufferSize, 5, buffer_size)
+SCALEPY_ENTRY(cusparseDenseToSparse_analysis, 5, count_nonzeros)
+SCALEPY_ENTRY(cusparseDenseToSparse_convert, 5, to_sparse)
+SCALEPY_ENTRY(cusparseXcoo2csr, 6, compress)
+SCALEPY_ENTRY(cusparseXcsr2coo, 6, expand)
+
+extern "C" const char *cusparseGetErrorName(cusparseStatus_t status) {
+  return unsigned(status) < std::size(status_names) ? status_names[status] : "unrecognized error code";
+}
+
+extern "C" const char *cusparseGetErrorString(cusparseStatus_t status) { return cusparseGetErrorName(status); }

@@ -1,0 +1,69 @@
+"""The CUDA-X libraries and NVRTC. They are CUDA source, compiled on first use for the targets that need them."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from scalepy.toolchain import tools
+from scalepy.toolchain.cache import cached, create_once, stamp
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.folders import HEADERS, PACKAGE, native_folder
+
+# Each library, with the number that ends NVIDIA's name for it.
+VERSIONS = {"cublas": 13, "cublasLt": 13, "cufft": 12, "curand": 10, "cusparse": 12, "nvrtc": 13}
+_SOURCES = HEADERS.parent
+
+
+def named_by(link_name: str) -> str | None:
+    """The library that `-l` names, if it is one of ours."""
+    name = link_name.removesuffix("_static")
+    return name if name in VERSIONS else None
+
+
+def _compile(name: str, targets: Sequence[str], flags: Sequence[str | Path], output: Path) -> None:
+    print(f"scalepy: building {name} for {', '.join(targets)}; this is done once", file=sys.stderr, flush=True)
+    command = [
+        *(sys.executable, "-P", "-m", "scalepy", "nvcc", f"--targets={','.join(targets)}", "-std=c++20", "-O1"),
+        *("-Xcompiler", "-fPIC", "-I", _SOURCES, _SOURCES / name / f"{name}.cu", *flags, "-o", output),
+    ]
+    # The user's NVCC_APPEND_FLAGS are for the user's code.
+    done = subprocess.run(["env", "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", *command], capture_output=True, errors="replace")
+    if done.returncode:
+        raise ScalepyError(f"cannot build {name}:\n{done.stderr.strip()}")
+
+
+def _key(targets: Sequence[str]) -> list[str]:
+    return [tools.llvm().identity, stamp(sorted([*_SOURCES.rglob("*.*"), *PACKAGE.glob("*/*.py")])), *sorted(targets)]
+
+
+def archive(name: str, targets: Sequence[str]) -> Path:
+    return cached(f"lib{name}.a", _key(targets), lambda path: _compile(name, targets, ["-lib"], path))
+
+
+def shared_library(name: str, targets: Sequence[str]) -> Path:
+    """Under NVIDIA's name and symbol version, for programs that nvcc built."""
+    soname = f"lib{name}.so.{VERSIONS[name]}"
+
+    def build(path: Path) -> None:
+        with tempfile.NamedTemporaryFile("w", suffix=".map") as script:
+            print(f"{soname} {{ global: {name}*; local: *; }};", file=script, flush=True)
+            linker = f"-soname={soname},--version-script={script.name}"
+            _compile(name, targets, ["-shared", "-cudart=shared", "-Xlinker", linker], path)
+
+    return cached(soname, _key(targets), build)
+
+
+def add_to_toolkit(root: Path, targets: Sequence[str]) -> None:
+    """Build systems look for libNAME.so. Here that is a linker script which names the archive."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def add(name: str) -> None:
+        static = create_once(root / f"lib64/lib{name}_static.a", lambda path: shutil.copy(archive(name, targets), path))
+        script = f'GROUP("{static}" "{native_folder()}/libcudart_static.a" -lstdc++ -ldl -lpthread -lm)\n'
+        create_once(root / f"lib64/lib{name}.so", lambda path: path.write_text(script))
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(add, VERSIONS))

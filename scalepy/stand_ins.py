@@ -1,0 +1,43 @@
+"""Our libraries under NVIDIA's names, so that a program which nvcc built runs on AMD."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from scalepy import nvidia_fatbin
+from scalepy.driver import cuda_x
+from scalepy.toolchain.cache import create_once, digest
+from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.folders import data_folder, native_file
+
+_RUNTIME = "libcudart.so.13"
+
+
+def folder_for(program: Path | None, targets: Sequence[str]) -> Path:
+    """A folder for LD_LIBRARY_PATH. It has the runtime, the driver, and each other library that the program names."""
+    data = program.read_bytes() if program else b""
+    if program and data.startswith(b"\x7fELF") and nvidia_fatbin.MAGIC in data:
+        _check_runtime(program, data)
+    libraries = {_RUNTIME: native_file("libscalepy_cudart.so.1")}
+    libraries["libcuda.so.1"] = libraries["libcuda.so"] = native_file("libscalepy_cuda.so.1")
+    for name, version in cuda_x.VERSIONS.items():
+        if (soname := f"lib{name}.so.{version}").encode() + b"\0" in data:
+            libraries[soname] = cuda_x.shared_library(name, targets)
+
+    def fill(folder: Path) -> None:
+        folder.mkdir()
+        for soname, path in libraries.items():
+            (folder / soname).symlink_to(path)
+
+    return create_once(data_folder() / "stand-ins" / digest(*map(str, libraries.values())), fill)
+
+
+def _check_runtime(program: Path, data: bytes) -> None:
+    advice = "Relink it with nvcc 13's -cudart shared, or rebuild it with scalepy."
+    needed = re.search(rb"libcudart\.so\.[\d.]+\0", data)
+    if needed and (soname := needed[0][:-1].decode()) != _RUNTIME:
+        raise ScalepyError(f"{program} needs {soname}, and scalepy stands in only for {_RUNTIME}. {advice}")
+    if not needed and b"cuGetExportTable" in data and b"cudaErrorInvalidValue" in data and b"SCALEPY_BACKEND" not in data:
+        raise ScalepyError(
+            f"{program} has NVIDIA's runtime linked in statically, which needs undocumented parts of NVIDIA's driver. {advice}"
+        )
