@@ -87,7 +87,7 @@ template <class T> struct Product {
   Scalar<T> alpha, beta;
   Matrix a, b, c;
 
-  __device__ void finish(size_t batch, int row, int column, T sum) const {
+  __device__ __noinline__ void finish(size_t batch, int row, int column, T sum) const {
     if (!c.stores(row, column)) return;
     const T scale = alpha.get(), kept = beta.get(), scaled = is_zero(scale) ? T{} : scale * sum;
     c.set(batch, row, column, is_zero(kept) ? scaled : scaled + kept * c.get<T>(batch, row, column));

@@ -11,6 +11,7 @@ from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
     edge_arithmetic,
+    fixed_frames,
     float_modes,
     forward_progress,
     inline_asm,
@@ -62,6 +63,7 @@ def compile(
 
     variables = interface.variables(module)
     wide_layout.run(module)
+    fixed_frames.run(module)
     if not settings.line_info:
         module.strip_debug_info()
     if keep is not keep_nothing:

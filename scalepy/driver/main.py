@@ -26,14 +26,14 @@ def nvcc(arguments: Sequence[str]) -> int:
         print(answer)
         return 0
     root = toolkit.current()
-    if options.has("verbose", "dryrun"):
-        _show_toolkit(root)
 
     # nvcc's own --dryrun names temporary files too, and creates none.
     keep = options.has("keep", "save-temps")
     temporary = Path(os.environ.get("TMPDIR") or "/tmp", f"scalepy-{os.urandom(8).hex()}")
     plan = Plan(options, root, Path(options.value("keep-dir")) if keep else temporary)
     plan.make()
+    if options.has("verbose", "dryrun"):
+        _show_toolkit(root, plan.targets[0].capability)
     if options.has("dryrun"):
         for step in plan.steps:
             show(step)
@@ -95,9 +95,10 @@ def _help() -> str:
     return "\n".join(lines)
 
 
-def _show_toolkit(root: Path) -> None:
+def _show_toolkit(root: Path, capability: int) -> None:
     """CMake reads these lines, and looks for the value of LIBRARIES in the link command."""
     include = root / toolkit.TARGET_FOLDER / "include"
+    print(f'#$ DEFAULT="-arch compute_{capability}"', file=sys.stderr)
     print(f"#$ TOP={root}", file=sys.stderr)
     print(f'#$ INCLUDES="-I{include}"', file=sys.stderr)
     print(f'#$ SYSTEM_INCLUDES="-isystem" "{include}/cccl"', file=sys.stderr)

@@ -109,47 +109,57 @@ class Plan:
             self._single_image(source, self._result(source.stem))
 
     def _preprocess(self, source: Path) -> None:
-        language = self._language(source)
-        command = (
-            self.flags.cuda_device(self.targets[0]) if language == "cu" else self.flags.plain_source(language)
-        )
+        language, prefix = self._language(source), self._prefix(source)
         if self.phase is Phase.PREPROCESS:
-            command.append("-E")
+            flags, named = ["-E"], self.options.value("output-file")
         else:
-            command += [
-                "-M" if self.options.has("generate-dependencies") else "-MM",
-                *self._rule(source.stem + ".o"),
-            ]
-        outputs = [self._result("")] if self.options.has("output-file") else []
-        self._add([*command, source, *(f"-o{output}" for output in outputs)], [source], *outputs)
+            flags = ["-M" if self.options.has("generate-dependencies") else "-MM", *self._rule(source.stem + ".o")]
+            named = self.options.value("dependency-output") or self.options.value("output-file")
+        if language == "cu":
+            commands = [self.flags.cuda_host(), self.flags.cuda_device(self.targets[0])]
+        else:
+            commands = [self.flags.plain_source(language)]
+        parts = [Path(f"{prefix}.{index}.ii") for index in range(len(commands))]
+        for command, part in zip(commands, parts, strict=True):
+            self._add([*command, "-w", *flags, source, "-o", part], [source], part)
+        self.results += [Path(named)] * bool(named)
+        self._join_sides("text" if self.phase is Phase.PREPROCESS else "rules", named or "-", parts)
+
+    def _join_sides(self, kind: str, output: Word, parts: list[Path], after: Sequence[Path] = ()) -> None:
+        kind = "phony-rules" if kind == "rules" and self.options.has("generate-dependency-targets") else kind
+        self._add([*STAGE, "join", kind, output, *parts], [*parts, *after])
 
     def _rule(self, default_target: str) -> list[str]:
         """What a dependency file says."""
         named = self.options.value("dependency-target-name")
         phony = ["-MP"] * self.options.has("generate-dependency-targets")
-        file = [word for name in self.options.values("dependency-output") for word in ("-MF", name)]
-        return [*(("-MT", named) if named else ("-MQ", default_target)), *phony, *file]
+        return [*(("-MT", named) if named else ("-MQ", default_target)), *phony]
 
-    def _dependency_flags(self, output: Path) -> list[Word]:
-        for name, flag in (("dependencies", "-MD"), ("nonsystem-dependencies", "-MMD")):
-            if self.options.has(f"generate-{name}-with-compile"):
-                named = self.results[-1] if self.phase is Phase.COMPILE else Path(output.name)
-                return [flag, "-MF", named.with_suffix(".d"), *self._rule(str(named))]
-        return []
+    @property
+    def _dependency_flag(self) -> list[str]:
+        """-MD or -MMD, if a compile is to list what it reads."""
+        flags = {"dependencies": "-MD", "nonsystem-dependencies": "-MMD"}
+        return [flag for name, flag in flags.items() if self.options.has(f"generate-{name}-with-compile")][:1]
 
     def _object(self, source: Path, output: Path | None = None) -> Path:
         prefix = self._prefix(source)
+        named = output or Path(f"{source.stem}.o")
         output = output or Path(f"{prefix}.o")
+        rules = self.options.value("dependency-output") or named.with_suffix(".d")
+        listing = [*self._dependency_flag, *self._rule(str(named)), "-MF"] if self._dependency_flag else []
         language = self._language(source)
         if language != "cu":
-            command = [*self.flags.plain_source(language), *self._dependency_flags(output)]
+            command = [*self.flags.plain_source(language), *listing, *[rules] * bool(listing)]
             return self._add([*command, "-c", source, "-o", output], [source], output)
         build = self._unlinked_fatbin if self.flags.is_separable else self._fatbin
         fatbin = build(source, prefix, Path(f"{prefix}.fatbin"))
-        host = self._host_object(source, prefix, self._dependency_flags(output))
+        host = self._host_object(source, prefix, listing and [*listing, f"{prefix}.host.d"])
+        if listing:
+            sides = dict.fromkeys(["host", *(target.architecture for target in self.targets)])
+            self._join_sides("rules", rules, [Path(f"{prefix}.{side}.d") for side in sides], [host, fatbin])
         return self._add([*STAGE, "embed", host, fatbin, output], [host, fatbin], output)
 
-    def _host_object(self, source: Path, prefix: str, dependency_flags: list[Word]) -> Path:
+    def _host_object(self, source: Path, prefix: str, dependency_flags: list[str]) -> Path:
         """It holds a placeholder for the fat binary, so that it need not wait for the device code."""
         parsed, edited, output = (Path(f"{prefix}.{name}") for name in ("parsed.bc", "host.bc", "host.o"))
         placeholder = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null")
@@ -218,6 +228,8 @@ class Plan:
         parsed = Path(f"{prefix}.{target.architecture}.bc")
         if not self._is_planned(parsed):
             command = [*STAGE, "frontend", *self.flags.cuda_device(target), *_FRONT_END_ONLY]
+            if self._dependency_flag:
+                command += [*self._dependency_flag, "-MT", "device", "-MF", str(parsed.with_suffix(".d"))]
             self._add([*command, *self._unit_flags(source), source, "-o", parsed], [source], parsed)
         return parsed
 

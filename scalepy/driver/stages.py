@@ -10,7 +10,7 @@ from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target
 
-from . import cuda_x, device_link
+from . import both_sides, cuda_x, device_link
 from .front_end import run_clang
 
 
@@ -93,6 +93,19 @@ def _library(name: str, default_targets: str, output: str, *objects: str) -> Non
     write_whole(Path(output), cuda_x.archive(name, targets).read_bytes())
 
 
+def _join(kind: str, output: str, *parts: str) -> None:
+    """text|rules|phony-rules OUTPUT|- HOST [DEVICE...]"""
+    host, *devices = (Path(part).read_bytes() for part in parts)
+    if kind == "text":
+        joined = both_sides.preprocessed(devices[0], host) if devices else host
+    else:
+        joined = both_sides.dependencies(host, devices, kind == "phony-rules")
+    if output == "-":
+        sys.stdout.buffer.write(joined)
+    else:
+        write_whole(Path(output), joined)
+
+
 def _host(parsed: str, output: str, unit: str = "") -> None:
     from scalepy.ir import Module
     from scalepy.passes import early_registration, managed_variables
@@ -125,6 +138,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "extract": _extract,
     "unlinked": _unlinked,
     "link": _link,
+    "join": _join,
     "library": _library,
     "host": _host,
     "embed": _embed,
