@@ -33,7 +33,9 @@ class Finding:
     advice: str = ""
 
     def anonymous(self) -> Finding:
-        return replace(self, detail=_FOLDERS.sub(".../", self.detail), advice=_FOLDERS.sub(".../", self.advice))
+        return replace(
+            self, detail=_FOLDERS.sub(".../", self.detail), advice=_FOLDERS.sub(".../", self.advice)
+        )
 
 
 def examine(with_libraries: bool) -> Iterator[Finding]:
@@ -86,12 +88,20 @@ def _nvidia() -> Iterator[Finding]:
         yield Finding("absent", "NVIDIA GPUs", "the driver finds none" if version else "no driver")
         return
     detail = f"{', '.join(found)}; driver for CUDA {version // 1000}.{version % 1000 // 10}"
-    yield Finding("ok", "NVIDIA GPUs", detail) if version >= 12000 else Finding("FAILED", "NVIDIA GPUs", detail, "Update the driver.")
+    yield (
+        Finding("ok", "NVIDIA GPUs", detail)
+        if version >= 12000
+        else Finding("FAILED", "NVIDIA GPUs", detail, "Update the driver.")
+    )
 
 
 def _amd() -> Iterator[Finding]:
     found = gpus.amd_gpus()
-    yield Finding("ok", "AMD GPUs", ", ".join(found)) if found else Finding("absent", "AMD GPUs", "the kernel lists none")
+    yield (
+        Finding("ok", "AMD GPUs", ", ".join(found))
+        if found
+        else Finding("absent", "AMD GPUs", "the kernel lists none")
+    )
     if not found:
         return
     for file in (Path("/dev/kfd"), *Path("/dev/dri").glob("renderD*")):
@@ -99,9 +109,16 @@ def _amd() -> Iterator[Finding]:
             advice = "Join the groups render and video, and log in again. In a container, pass the device in."
             yield Finding("FAILED", str(file), "cannot be opened", advice)
     folders = ("", f"{os.environ.get('ROCM_PATH', '/opt/rocm')}/lib/")
-    version = _library_version([f"{folder}libamdhip64.so.{major}" for major in (7, 6, 5) for folder in folders], "hipRuntimeGetVersion")
+    version = _library_version(
+        [f"{folder}libamdhip64.so.{major}" for major in (7, 6, 5) for folder in folders],
+        "hipRuntimeGetVersion",
+    )
     detail = f"HIP {version // 10**7}.{version // 10**5 % 100}" if version else "libamdhip64 was not found"
-    yield Finding("ok", "ROCm", detail) if version and version >= 6 * 10**7 else Finding("FAILED", "ROCm", detail, "Install ROCm 6 or 7.")
+    yield (
+        Finding("ok", "ROCm", detail)
+        if version and version >= 6 * 10**7
+        else Finding("FAILED", "ROCm", detail, "Install ROCm 6 or 7.")
+    )
 
 
 def _try_programs(device: Device, with_libraries: bool) -> Iterator[Finding]:
@@ -110,13 +127,26 @@ def _try_programs(device: Device, with_libraries: bool) -> Iterator[Finding]:
         with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
             program = Path(folder, "check")
             flags = [f"-DCHECK_{library}", f"-l{library}"] if library else []
-            build = [sys.executable, "-P", "-m", "scalepy", "nvcc", f"--targets={','.join(device.targets)}", *flags]
+            build = [
+                sys.executable,
+                "-P",
+                "-m",
+                "scalepy",
+                "nvcc",
+                f"--targets={','.join(device.targets)}",
+                *flags,
+            ]
             done = subprocess.run([*build, _PROGRAM, "-o", program], capture_output=True, errors="replace")
             if done.returncode == 0:
-                environment = device.environment() | {"SCALEPY_LIBRARIES": "report", "SCALEPY_TRACE": "errors"}
+                environment = device.environment() | {
+                    "SCALEPY_LIBRARIES": "report",
+                    "SCALEPY_TRACE": "errors",
+                }
                 done = subprocess.run([program], env=environment, capture_output=True, errors="replace")
         said = done.stderr.replace("scalepy: ", "").strip()
         if done.returncode == 0:
             yield Finding("ok", subject, said or "right result")
         else:
-            yield Finding("FAILED", subject, said or "wrong result", "Report this, with `scalepy doctor --json`.")
+            yield Finding(
+                "FAILED", subject, said or "wrong result", "Report this, with `scalepy doctor --json`."
+            )

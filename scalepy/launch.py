@@ -113,7 +113,9 @@ def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
     environment = device.environment()
     if device.kind != "nvidia":
         folder = stand_ins.folder_for(_readable(command[0]), device.targets)
-        environment["LD_LIBRARY_PATH"] = ":".join(filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")]))
+        environment["LD_LIBRARY_PATH"] = ":".join(
+            filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
+        )
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

@@ -40,7 +40,9 @@ def ptx_in(container: bytes) -> list[Ptx]:
         _, _, position, size = _HEADER.unpack_from(container)
         end, found = position + size, []
         while position < end:
-            kind, header_size, size, packed_size, capability, flags, plain_size = _ENTRY.unpack_from(container, position)
+            kind, header_size, size, packed_size, capability, flags, plain_size = _ENTRY.unpack_from(
+                container, position
+            )
             contents = container[position + header_size :][:size]
             if header_size < _ENTRY.size or len(contents) != size or plain_size > _LARGEST_TEXT:
                 raise ValueError
@@ -74,4 +76,6 @@ def best_ptx(container: bytes, capability: int) -> bytes:
             "this program holds only NVIDIA's machine code, and no PTX, so it cannot run on an AMD GPU; "
             "build it with -arch=compute_86, or with scalepy"
         )
-    return min(entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability))).text
+    return min(
+        entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability))
+    ).text

@@ -12,14 +12,19 @@ from scalepy.inline_ptx.instructions import FORMS
 from scalepy.inline_ptx.matching import find_matches
 from scalepy.toolchain.folders import HEADERS
 
-_SUFFIXES = frozenset({".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"})
+_SUFFIXES = frozenset(
+    {".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"}
+)
 _COMMENT_OR_STRING = re.compile(r'//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"', re.DOTALL)
 _API = r"\b(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|nccl|nvrtc|nvml|nvtx|nppi?|nvjpeg)[A-Z]\w*|\bcurand_\w+"
 _CALL = re.compile(rf"({_API})(?=\s*\()")
 # After a type or in a macro's definition, a name is the program's own.
 _DEFINITION = re.compile(rf"(?:#\s*define\s+|\b(?!return|else|do)\w+[ \t*&>]+)({_API})\s*\(")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)', re.MULTILINE)
-_TOOLKIT_HEADER = re.compile(r"(cuda(?!/)|cublas|cufft|curand|cusparse|cusolver|cudnn|cupti|cufile|cutensor|nccl|npp|nv(rtc|ml|tx|jpeg|Jit|Tools|vm)).*\.h(pp)?$", re.IGNORECASE)
+_TOOLKIT_HEADER = re.compile(
+    r"(cuda(?!/)|cublas|cufft|curand|cusparse|cusolver|cudnn|cupti|cufile|cutensor|nccl|npp|nv(rtc|ml|tx|jpeg|Jit|Tools|vm)).*\.h(pp)?$",
+    re.IGNORECASE,
+)
 _ASM = re.compile(r'\b(?:asm|__asm|__asm__)\s*(?:\w+\s*)?\(\s*((?:"(?:\\.|[^"\\\n])*"\s*)+)')
 _MNEMONIC = re.compile(r'(?:^|[;{}"]|\\[nt]|@!?[\w%]+)\s*([a-z]\w*\.[\w.:]*\w)(?=[\s;]|\\[nt])')
 
@@ -35,7 +40,9 @@ def _supported() -> frozenset[str]:
     """Every API name in our headers, less the library calls that only NVIDIA's libraries have."""
     names = set(re.findall(_API, "\n".join(header.read_text() for header in HEADERS.rglob("*.h"))))
     for source in HEADERS.parent.glob("*/*.cu"):
-        for pattern, implementation in re.findall(r"SCALEPY_ENTRY\(([\w#]+),\s*\d+,[\s\\]*(\w+)", source.read_text()):
+        for pattern, implementation in re.findall(
+            r"SCALEPY_ENTRY\(([\w#]+),\s*\d+,[\s\\]*(\w+)", source.read_text()
+        ):
             spelled = {pattern.replace("##X##", letter).removesuffix("_v2") for letter in "SDCZH"}
             names = names - spelled if implementation == "unsupported" else names | spelled
     return frozenset(names)
@@ -46,11 +53,18 @@ def _sources(root: Path) -> Iterator[Path]:
         yield root
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (path for name in sorted(files) if (path := Path(folder, name)).suffix in _SUFFIXES and path.is_file())
+        yield from (
+            path
+            for name in sorted(files)
+            if (path := Path(folder, name)).suffix in _SUFFIXES and path.is_file()
+        )
 
 
 def _blank(text: str, strings_too: bool) -> str:
-    return _COMMENT_OR_STRING.sub(lambda match: match[0] if match[0][0] == '"' and not strings_too else re.sub(r"[^\n]", " ", match[0]), text)
+    return _COMMENT_OR_STRING.sub(
+        lambda match: match[0] if match[0][0] == '"' and not strings_too else re.sub(r"[^\n]", " ", match[0]),
+        text,
+    )
 
 
 def _ptx_gap(mnemonic: str) -> str | None:
@@ -69,10 +83,18 @@ def scan(root: Path) -> list[Gap]:
     known = _supported() | {name for text in texts.values() for name in _DEFINITION.findall(text)}
     gaps = []
     for path, text in texts.items():
-        found = [(call.start(), f"{call[1]} is not supported") for call in _CALL.finditer(_blank(text, True)) if call[1] not in known]
+        found = [
+            (call.start(), f"{call[1]} is not supported")
+            for call in _CALL.finditer(_blank(text, True))
+            if call[1] not in known
+        ]
         for include in _INCLUDE.finditer(text):
             name = include[1]
-            if _TOOLKIT_HEADER.match(name) and not (HEADERS / name).exists() and Path(name).name not in own_files:
+            if (
+                _TOOLKIT_HEADER.match(name)
+                and not (HEADERS / name).exists()
+                and Path(name).name not in own_files
+            ):
                 found.append((include.start(1), f"the header {name} is not provided"))
         for statement in _ASM.finditer(text):
             for word in _MNEMONIC.finditer(statement[1]):

@@ -37,7 +37,12 @@ def _check_runtime(program: Path, data: bytes) -> None:
     needed = re.search(rb"libcudart\.so\.[\d.]+\0", data)
     if needed and (soname := needed[0][:-1].decode()) != _RUNTIME:
         raise ScalepyError(f"{program} needs {soname}, and scalepy stands in only for {_RUNTIME}. {advice}")
-    if not needed and b"cuGetExportTable" in data and b"cudaErrorInvalidValue" in data and b"SCALEPY_BACKEND" not in data:
+    if (
+        not needed
+        and b"cuGetExportTable" in data
+        and b"cudaErrorInvalidValue" in data
+        and b"SCALEPY_BACKEND" not in data
+    ):
         raise ScalepyError(
             f"{program} has NVIDIA's runtime linked in statically, which needs undocumented parts of NVIDIA's driver. {advice}"
         )

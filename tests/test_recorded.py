@@ -44,6 +44,8 @@ def test_textures_and_surfaces(device, tmp_path):
         if name.startswith("chosen level"):
             assert abs(ours - theirs).max() <= (0.5 if "cube" in name else 1 / 256), name
         elif name.endswith("special") or "cube" in name:
-            assert (ours.view("<u4") != theirs.view("<u4")).sum() <= (1 if "special" in name else len(ours) // 8), name
+            assert (ours.view("<u4") != theirs.view("<u4")).sum() <= (
+                1 if "special" in name else len(ours) // 8
+            ), name
         else:
             assert abs(ours - theirs).max() <= abs(theirs).max() / 100, name

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..faults import PtxError
-from ..syntax import Pair
 from ..builder import Value
+from ..faults import PtxError
 from ..forms import Group
 from ..operation import Operation
+from ..syntax import Pair
 from .common import BINARY, BITS, INTEGERS, UNARY, WORDS, shift
 
 if TYPE_CHECKING:
@@ -47,7 +47,13 @@ def _has_predicate(step: "Checked") -> None:
 
 
 @forms.add("lop3.b32", "out b32, b32, b32, b32, const", since=50)
-@forms.add("lop3.join.b32", "out sink paired b32, b32, b32, b32, const, pred", since=70, join="and or", check=_has_predicate)
+@forms.add(
+    "lop3.join.b32",
+    "out sink paired b32, b32, b32, b32, const, pred",
+    since=70,
+    join="and or",
+    check=_has_predicate,
+)
 def lookup_logic(op: Operation) -> None:
     a, b, c, table, *predicate = op.sources()
     result = _truth_table(table, 0, [a, b, c])

@@ -44,7 +44,9 @@ def _check_call(step: "Checked") -> None:
     if not isinstance(target, Name) or not isinstance(target.symbol, Callee | Register):
         raise PtxError("expected a function, or a register that holds one", target.at if target else step.at)
     arguments = operands.pop(0) if operands else None
-    counts = tuple(len(group.items) if isinstance(group, syntax.Group) else 0 for group in (results, arguments))
+    counts = tuple(
+        len(group.items) if isinstance(group, syntax.Group) else 0 for group in (results, arguments)
+    )
     if isinstance(target.symbol, Callee) and counts != target.symbol.counts:
         wanted = "{} results and {} parameters".format(*target.symbol.counts)
         raise PtxError(f"'{target.name}' has {wanted}", target.at)

@@ -58,7 +58,10 @@ def _read_float(op: Operation, index: int = 1) -> Value:
     elif source.name == "f16":
         return value.cast("fpext", "float")
     # The H100 rounds a denormal away from zero to the smallest f16 even under `.ftz`.
-    keeps = op.step.match.modifiers.get("to") == "f16" and op.step.match.modifiers.get("rounding") in ("rm", "rp")
+    keeps = op.step.match.modifiers.get("to") == "f16" and op.step.match.modifiers.get("rounding") in (
+        "rm",
+        "rp",
+    )
     return flush(value) if op.has("ftz") and value.type == "float" and not keeps else value
 
 
@@ -142,9 +145,7 @@ _BETWEEN_HALVES = "cvt{.rounding}.to.source"
 @forms.add("cvt{.ftz@90}.to.source", _CONVERT, to="f32", source="bf16@80")
 @forms.add(_ROUND, _CONVERT, rule=_flags_apply, rounding=ROUNDINGS, to="f16", source="f32 f64")
 @forms.add(_ROUND, _CONVERT, rule=_flags_apply, rounding=ROUNDINGS, to="f32 bf16@90", source="f64")
-@forms.add(
-    "cvt.rounding{.ftz}.to.source", _CONVERT, rounding=ROUNDINGS, to="bf16@80", source="f32"
-)
+@forms.add("cvt.rounding{.ftz}.to.source", _CONVERT, rounding=ROUNDINGS, to="bf16@80", source="f32")
 @forms.add(_BETWEEN_HALVES, _CONVERT, since=90, rounding=ROUNDINGS, to="f16", source="bf16")
 @forms.add(_BETWEEN_HALVES, _CONVERT, since=90, rounding=ROUNDINGS, to="bf16", source="f16")
 def float_to_float(op: Operation) -> None:

@@ -81,7 +81,9 @@ class Lanes:
         """Another lane's `value`, as an integer."""
         source = self._first | lane
         words = value.as_integer().split(value.bits // 32)
-        return self.ir.vector([self.ir.routine("read_wave_lane", "i32", word, source) for word in words]).as_integer()
+        return self.ir.vector(
+            [self.ir.routine("read_wave_lane", "i32", word, source) for word in words]
+        ).as_integer()
 
 
 def meet(ir: Builder) -> None:

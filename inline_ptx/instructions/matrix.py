@@ -53,7 +53,9 @@ def _product(modifiers: Modifiers, selector: int | None = None) -> Product:
     a, b = modifiers.get("a", "f16"), modifiers.get("b", "f16")
     option = modifiers.get("satfinite") or modifiers.get("logic") or modifiers.get("rounding", "")
     layouts = modifiers["first"], modifiers["second"]
-    return Product(Shape.parse(modifiers["shape"]), modifiers["d"], a, b, modifiers["c"], option, selector, layouts)
+    return Product(
+        Shape.parse(modifiers["shape"]), modifiers["d"], a, b, modifiers["c"], option, selector, layouts
+    )
 
 
 def _vector(type: str, count: int) -> str:
@@ -86,7 +88,9 @@ def _multiply(op: Operation) -> None:
     if "sparse" in modifiers and selector is None:
         raise op.unsupported("a sparsity selector that is not a literal")
     product, unit = _product(modifiers, selector), op.ir.unit
-    groups = [[each.as_integer() for each in op.read_vector(index)] for index in range(1, min(len(op.operands), 5))]
+    groups = [
+        [each.as_integer() for each in op.read_vector(index)] for index in range(1, min(len(op.operands), 5))
+    ]
     word, count = groups[2][0].type, op.roles[0].length or 1
     returns = "{" + ", ".join([word] * count) + "}"
     name = f'"ptx.{op.step.mnemonic}.{selector}"'
@@ -98,7 +102,9 @@ def _multiply(op: Operation) -> None:
             for letter, group in zip("pqrs", [*groups, []], strict=False)
         )
         ir.emit(f"ret {ir.structure(returns, multiply(product, ir, a, b, c, metadata))}")
-        ir.define(f"define internal {returns} @{name}({', '.join(map(str, a + b + c + metadata))}) noinline convergent nounwind")
+        ir.define(
+            f"define internal {returns} @{name}({', '.join(map(str, a + b + c + metadata))}) noinline convergent nounwind"
+        )
     meet(op.ir)
     result = op.ir.call(name, returns, *(each for group in groups for each in group))
     op.write_vector([result.field(index, word) for index in range(count)])
@@ -112,7 +118,15 @@ def _not_narrowing(modifiers: Modifiers) -> str | None:
     return "D cannot be narrower than C" if (modifiers["d"], modifiers["c"]) == ("f16", "f32") else None
 
 
-def _add_mma(shapes: str, factors: str, sums: str, since: int, extra: str = "", sparse_shapes: str = "", lowered: bool = True) -> None:
+def _add_mma(
+    shapes: str,
+    factors: str,
+    sums: str,
+    since: int,
+    extra: str = "",
+    sparse_shapes: str = "",
+    lowered: bool = True,
+) -> None:
     choices = {"first": "row", "second": "col", "d": sums, "a": factors, "b": factors, "c": sums}
     choices |= {"rounding": ROUNDINGS, "logic": "xor and@80", "sparse": _SPARSE}
     for prefix, shape in (("", shapes), (".sparse", sparse_shapes)):
@@ -135,7 +149,15 @@ _add_mma("m16n8k16 m16n8k32", "e4m3 e5m2", "f16 f32", 89, sparse_shapes="m16n8k6
 forms.add(
     "mma.sync.aligned.shape.first.second.d.a.b.c",
     _product_operands,
-    {"shape": "m8n8k4", "first": _LAYOUTS, "second": _LAYOUTS, "d": "f16 f32", "a": "f16", "b": "f16", "c": "f16 f32"},
+    {
+        "shape": "m8n8k4",
+        "first": _LAYOUTS,
+        "second": _LAYOUTS,
+        "d": "f16 f32",
+        "a": "f16",
+        "b": "f16",
+        "c": "f16 f32",
+    },
     since=70,
     rule=_not_narrowing,
 )(_multiply)
@@ -148,7 +170,9 @@ forms.add_open("ldmatrix.shape", 100, shape="m16n16 m8n16")
 
 def _fragment_operand(modifiers: Modifiers) -> str:
     shape, matrix, type = Shape.parse(modifiers["shape"]), modifiers["matrix"], modifiers["type"]
-    return _vector(type, _factor_size(shape, matrix, type, True) if matrix in "ab" else accumulator_size(shape, type))
+    return _vector(
+        type, _factor_size(shape, matrix, type, True) if matrix in "ab" else accumulator_size(shape, type)
+    )
 
 
 class _Memory:
@@ -163,7 +187,9 @@ class _Memory:
         self._base = op.address(address)
         rows, columns, depth = self.shape
         height, width = {"a": (rows, depth), "b": (depth, columns)}.get(self.matrix, (rows, columns))
-        self._stride = op.read(2) if len(op.operands) > 2 else op.ir.constant("i32", width if self.by_rows else height)
+        self._stride = (
+            op.read(2) if len(op.operands) > 2 else op.ir.constant("i32", width if self.by_rows else height)
+        )
 
     def at(self, row: Value, column: Value) -> Value:
         line, place = (row, column) if self.by_rows else (column, row)
@@ -193,8 +219,14 @@ def _load_fragment(op: Operation) -> None:
         outer, first = memory.lanes.group + start, (memory.lanes.member + 4 * step) * count
         is_contiguous = memory.by_rows == (memory.matrix == "a")
         depths = [first] if is_contiguous else [first + index for index in range(count)]
-        places = [memory.at(outer, depth) if memory.matrix == "a" else memory.at(depth, outer) for depth in depths]
-        words.append(ir.vector([ir.load(f"i{memory.bits * count}" if is_contiguous else element, place) for place in places]))
+        places = [
+            memory.at(outer, depth) if memory.matrix == "a" else memory.at(depth, outer) for depth in depths
+        ]
+        words.append(
+            ir.vector(
+                [ir.load(f"i{memory.bits * count}" if is_contiguous else element, place) for place in places]
+            )
+        )
     op.write_vector(words * ((op.roles[0].length or 1) // len(words)))
 
 
@@ -210,13 +242,19 @@ def _add_transfers(shapes: str, matrices: str, types: str, since: int, layouts: 
     choices = {"shape": shapes, "type": types, "layout": layouts, "space": "global shared shared::cta"}
     rest = ".matrix.sync.aligned.layout.shape{.space}.type"
     forms.add(
-        f"wmma.load{rest}", lambda modifiers: f"out {_fragment_operand(modifiers)}, address, optional u32",
-        choices, matrix=matrices, since=since,
+        f"wmma.load{rest}",
+        lambda modifiers: f"out {_fragment_operand(modifiers)}, address, optional u32",
+        choices,
+        matrix=matrices,
+        since=since,
     )(_load_fragment)
     if matrices == "c":
         forms.add(
-            f"wmma.store{rest}", lambda modifiers: f"address, {_fragment_operand(modifiers)}, optional u32",
-            choices, matrix="d", since=since,
+            f"wmma.store{rest}",
+            lambda modifiers: f"address, {_fragment_operand(modifiers)}, optional u32",
+            choices,
+            matrix="d",
+            since=since,
         )(_store_fragment)
 
 
@@ -234,7 +272,9 @@ def _add_wmma(shapes: str, factors: str, sums: str, since: int, extra: str = "")
         rounding=ROUNDINGS,
         logic="xor and@80",
         since=since,
-        rule=lambda modifiers: "the types of A and B must be the same" if modifiers.get("a") != modifiers.get("b") else None,
+        rule=lambda modifiers: (
+            "the types of A and B must be the same" if modifiers.get("a") != modifiers.get("b") else None
+        ),
     )(_multiply)
 
 

@@ -75,7 +75,9 @@ def _registers(ir: Builder, sums: list[Value], type: str) -> list[Value]:
     return [each.as_integer() for each in sums]
 
 
-def _expand(product: Product, lanes: Lanes, packed: Value, metadata: Value, strip: Strip, member: int) -> list[Value]:
+def _expand(
+    product: Product, lanes: Lanes, packed: Value, metadata: Value, strip: Strip, member: int
+) -> list[Value]:
     """The two words of the full A that one word of the sparse A stands for."""
     assert product.selector is not None
     unit = 8 if SCALARS[product.a].bits <= 8 else 16
@@ -92,7 +94,9 @@ def _expand(product: Product, lanes: Lanes, packed: Value, metadata: Value, stri
     return full.split(2)
 
 
-def multiply(product: Product, ir: Builder, a: list[Value], b: list[Value], c: list[Value], metadata: list[Value]) -> list[Value]:
+def multiply(
+    product: Product, ir: Builder, a: list[Value], b: list[Value], c: list[Value], metadata: list[Value]
+) -> list[Value]:
     """Registers come and go as integers."""
     lanes, shape = Lanes(ir), product.shape
     addends = [element for word in c for element in _elements(word, product.c)]
@@ -106,7 +110,9 @@ def multiply(product: Product, ir: Builder, a: list[Value], b: list[Value], c: l
     def row(start: int, index: int) -> list[Value]:
         depth = shape.depth // 2 if metadata else shape.depth
         words = []
-        for strip, register in zip(strips(shape.rows, depth, product.a, not shape.is_transposed), a, strict=False):
+        for strip, register in zip(
+            strips(shape.rows, depth, product.a, not shape.is_transposed), a, strict=False
+        ):
             for member in range(4 if strip.start == start else 0):
                 word = lanes.read(register, holder(not shape.is_transposed, index) + member)
                 words += _expand(product, lanes, word, metadata[0], strip, member) if metadata else [word]
@@ -118,7 +124,9 @@ def multiply(product: Product, ir: Builder, a: list[Value], b: list[Value], c: l
             element
             for strip, register in zip(factor_strips(shape, "b", product.b), b, strict=False)
             for member in range(4 if strip.start == start else 0)
-            for element in _elements(lanes.read(register, holder(shape.is_transposed, index) + member), product.b)
+            for element in _elements(
+                lanes.read(register, holder(shape.is_transposed, index) + member), product.b
+            )
         ]
 
     sums: list[Value] = []
@@ -130,7 +138,9 @@ def multiply(product: Product, ir: Builder, a: list[Value], b: list[Value], c: l
     return _registers(ir, sums, product.d)
 
 
-def _multiply_four(product: Product, lanes: Lanes, a: list[Value], b: list[Value], c: list[Value]) -> list[Value]:
+def _multiply_four(
+    product: Product, lanes: Lanes, a: list[Value], b: list[Value], c: list[Value]
+) -> list[Value]:
     """m8n8k4 in f16: lanes 4q to 4q+3, with the four 16 further on, compute product q of four."""
     ir, high = lanes.ir, lanes.own >> 2 & 4
 

@@ -14,7 +14,12 @@ if TYPE_CHECKING:
 forms = Group("Surfaces")
 
 _BOUNDARIES = ("zero", "clamp", "trap")  # as the library numbers them
-_CHOICES = {"geometry": "1d 2d 3d a1d a2d", "vector": "v2 v4", "type": "b8 b16 b32 b64", "boundary": " ".join(_BOUNDARIES)}
+_CHOICES = {
+    "geometry": "1d 2d 3d a1d a2d",
+    "vector": "v2 v4",
+    "type": "b8 b16 b32 b64",
+    "boundary": " ".join(_BOUNDARIES),
+}
 _WORDS = "<4 x i32>"
 
 
@@ -23,7 +28,11 @@ def _check(step: "Checked") -> None:
 
 
 def _at_most_16_bytes(modifiers: Modifiers) -> str | None:
-    return "an access has at most 16 bytes" if (modifiers.get("vector"), modifiers["type"]) == ("v4", "b64") else None
+    return (
+        "an access has at most 16 bytes"
+        if (modifiers.get("vector"), modifiers["type"]) == ("v4", "b64")
+        else None
+    )
 
 
 def _place(op: Operation, index: int, scale: int = 1) -> tuple[Value, Value, Value]:
@@ -38,7 +47,15 @@ def _address(op: Operation, index: int, size: int, scale: int = 1) -> Value:
     return op.ir.call("__scalepy_surface_address", "i64", surface, place, boundary.like(size), boundary)
 
 
-@forms.add("suld.b.geometry{.cache}{.vector}.type.boundary", "out wider type[vector], any", _CHOICES, cache="ca cg cs cv", hints="cache", check=_check, rule=_at_most_16_bytes)
+@forms.add(
+    "suld.b.geometry{.cache}{.vector}.type.boundary",
+    "out wider type[vector], any",
+    _CHOICES,
+    cache="ca cg cs cv",
+    hints="cache",
+    check=_check,
+    rule=_at_most_16_bytes,
+)
 def load(op: Operation) -> None:
     count = op.roles[0].length or 1
     size = count * op.type().bits // 8
@@ -46,14 +63,33 @@ def load(op: Operation) -> None:
     op.write_vector(words.as_integer().resize(8 * size).split(count))
 
 
-@forms.add("sust.b.geometry{.cache}{.vector}.type.boundary", "any, wider type[vector]", _CHOICES, cache="wb cg cs wt", hints="cache", check=_check, rule=_at_most_16_bytes)
+@forms.add(
+    "sust.b.geometry{.cache}{.vector}.type.boundary",
+    "any, wider type[vector]",
+    _CHOICES,
+    cache="wb cg cs wt",
+    hints="cache",
+    check=_check,
+    rule=_at_most_16_bytes,
+)
 def store(op: Operation) -> None:
     data = op.ir.vector(op.read_vector(1)).as_integer()
     size = data.bits // 8
-    op.ir.call("__scalepy_surface_store", "void", _address(op, 0, size), op.ir.constant("i32", size), data.resize(128).bitcast(_WORDS))
+    op.ir.call(
+        "__scalepy_surface_store",
+        "void",
+        _address(op, 0, size),
+        op.ir.constant("i32", size),
+        data.resize(128).bitcast(_WORDS),
+    )
 
 
-@forms.add("sust.p.geometry{.vector}.type.boundary", "any, wider type[vector]", _CHOICES | {"type": "b32"}, check=_check)
+@forms.add(
+    "sust.p.geometry{.vector}.type.boundary",
+    "any, wider type[vector]",
+    _CHOICES | {"type": "b32"},
+    check=_check,
+)
 def store_formatted(op: Operation) -> None:
     values = op.read_vector(1)
     channels = op.ir.vector(values + [op.ir.constant("i32", 0)] * (4 - len(values)))
@@ -61,8 +97,15 @@ def store_formatted(op: Operation) -> None:
 
 
 def _add_reductions(addressing: str, operations: str, types: str) -> None:
-    choices = _CHOICES | {"addressing": addressing, "operation": operations, "type": types, "geometry": "1d 2d 3d"}
-    forms.add("sured.addressing.operation.geometry.type.boundary", "any, wider type", choices, check=_check)(_reduce)
+    choices = _CHOICES | {
+        "addressing": addressing,
+        "operation": operations,
+        "type": types,
+        "geometry": "1d 2d 3d",
+    }
+    forms.add("sured.addressing.operation.geometry.type.boundary", "any, wider type", choices, check=_check)(
+        _reduce
+    )
 
 
 def _reduce(op: Operation) -> None:

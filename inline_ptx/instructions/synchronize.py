@@ -66,7 +66,11 @@ for _opcode, _aligned in (("bar{.cta}", ""), ("barrier{.cta}", "{.aligned}")):
         (".red.operation.pred", "out pred, u32, u32, pred", "and or"),
     ):
         forms.add(
-            _opcode + _syntax + _aligned, _operands, hints="cta aligned", check=_barrier_and_count, operation=_operations
+            _opcode + _syntax + _aligned,
+            _operands,
+            hints="cta aligned",
+            check=_barrier_and_count,
+            operation=_operations,
         )(reduce if _operations else synchronize)
 
 _OBJECT = {"space": SHARED, "scope": "cta cluster@90", "action": "arrive arrive_drop"}

@@ -18,7 +18,15 @@ if TYPE_CHECKING:
 forms = Group("Textures")
 
 # The library's number for each geometry, and its number of coordinates besides a layer.
-_GEOMETRIES = {"1d": (2, 1), "2d": (2, 2), "3d": (3, 3), "a1d": (1, 1), "a2d": (2, 2), "cube": (4, 3), "acube": (4, 3)}
+_GEOMETRIES = {
+    "1d": (2, 1),
+    "2d": (2, 2),
+    "3d": (3, 3),
+    "a1d": (1, 1),
+    "a2d": (2, 2),
+    "cube": (4, 3),
+    "acube": (4, 3),
+}
 _LINEAR_MEMORY = 0
 _AXES = ("width", "height", "depth")
 
@@ -29,7 +37,12 @@ def items_of(operand: Operand) -> list[Operand]:
 
 def check_resource(operand: Operand, geometry: str | None = None, type: str = "s32") -> None:
     """`[object]`, or `[object, {coordinates}]`."""
-    if not isinstance(operand, Address) or not operand.base or operand.offset or len(operand.rest) != bool(geometry):
+    if (
+        not isinstance(operand, Address)
+        or not operand.base
+        or operand.offset
+        or len(operand.rest) != bool(geometry)
+    ):
         raise PtxError(f"expected {'[object, {coordinates}]' if geometry else '[object]'}", operand.at)
     if not isinstance(operand.base.symbol, Variable):
         check_operand(operand.base, parse_roles("u64", {})[0])
@@ -37,7 +50,10 @@ def check_resource(operand: Operand, geometry: str | None = None, type: str = "s
         coordinates, is_layered = items_of(operand.rest[0]), geometry[0] == "a"
         needed = _GEOMETRIES[geometry][1] + is_layered
         if len(coordinates) not in (1, 2, 4) or len(coordinates) < needed:
-            raise PtxError(f".{geometry} needs a vector of {4 if needed == 3 else needed} coordinates", operand.rest[0].at)
+            raise PtxError(
+                f".{geometry} needs a vector of {4 if needed == 3 else needed} coordinates",
+                operand.rest[0].at,
+            )
         for index, coordinate in enumerate(coordinates[:needed]):
             check_operand(coordinate, parse_roles("u32" if is_layered and index == 0 else type, {})[0])
 
@@ -88,9 +104,15 @@ def _float_coordinates(modifiers: Modifiers) -> str | None:
 
 
 def _offsets(op: Operation, index: int) -> Value:
-    if len(op.operands) > index + 1 or (len(op.operands) > index and not isinstance(op.operands[index], Vector)):
+    if len(op.operands) > index + 1 or (
+        len(op.operands) > index and not isinstance(op.operands[index], Vector)
+    ):
         raise op.unsupported("a texture lookup that compares depths")
-    return _vector_operand(op, index, "s32").as_signed() << 28 >> 28 if len(op.operands) > index else op.ir.constant("<4 x i32>", 0)
+    return (
+        _vector_operand(op, index, "s32").as_signed() << 28 >> 28
+        if len(op.operands) > index
+        else op.ir.constant("<4 x i32>", 0)
+    )
 
 
 def _call(op: Operation, name: str, *arguments: Value | int, returns: str = "<4 x i32>") -> Value:
@@ -110,8 +132,22 @@ def _write_texel(op: Operation, words: Value) -> None:
 _LOOKUP = {"mode": "base level grad", "geometry": " ".join(_GEOMETRIES), "coordinate": "s32 f32"}
 
 
-@forms.add("tex{.mode}.geometry.v4.type.coordinate", _lookup_operands, _LOOKUP, type="u32 s32 f32 f16", check=_check_lookup, rule=_float_coordinates)
-@forms.add("tex{.mode}.geometry.v2.type.coordinate", _lookup_operands, _LOOKUP, type="f16x2", check=_check_lookup, rule=_float_coordinates)
+@forms.add(
+    "tex{.mode}.geometry.v4.type.coordinate",
+    _lookup_operands,
+    _LOOKUP,
+    type="u32 s32 f32 f16",
+    check=_check_lookup,
+    rule=_float_coordinates,
+)
+@forms.add(
+    "tex{.mode}.geometry.v2.type.coordinate",
+    _lookup_operands,
+    _LOOKUP,
+    type="f16x2",
+    check=_check_lookup,
+    rule=_float_coordinates,
+)
 def look_up(op: Operation) -> None:
     mode, type, name = op.modifier("mode"), op.modifier("coordinate"), op.modifier("geometry")
     texture, geometry = resource_of(op, 1), _GEOMETRIES[name][0]
@@ -122,7 +158,9 @@ def look_up(op: Operation) -> None:
         has_level = op.ir.constant("i1", mode == "level")
         geometry = _LINEAR_MEMORY if name == "1d" else geometry
         number = op.read(2) if mode == "level" else 0
-        _write_texel(op, _call(op, "fetch", texture, geometry, coordinates, layer, offsets, has_level, number))
+        _write_texel(
+            op, _call(op, "fetch", texture, geometry, coordinates, layer, offsets, has_level, number)
+        )
         return
     if mode == "grad":
         steps = (_vector_operand(op, index, "f32") for index in (2, 3))
@@ -143,7 +181,9 @@ def gather(op: Operation) -> None:
     place, layer = coordinates_of(op, 1, "f32")
     geometry, channel = _GEOMETRIES[op.modifier("geometry")][0], "rgba".index(op.modifier("channel"))
     coordinates = op.ir.vector([*place, place[0].like(0)])
-    _write_texel(op, _call(op, "gather", resource_of(op, 1), geometry, coordinates, layer, _offsets(op, 2), channel))
+    _write_texel(
+        op, _call(op, "gather", resource_of(op, 1), geometry, coordinates, layer, _offsets(op, 2), channel)
+    )
 
 
 def _check_query(step: "Checked") -> None:
@@ -155,12 +195,21 @@ def _check_query(step: "Checked") -> None:
 def query_size(op: Operation) -> None:
     level = op.read(2) if len(op.operands) > 2 else 0
     is_surface = op.ir.constant("i1", op.opcode == "suq")
-    op.write(_call(op, "size", resource_of(op, 1), _AXES.index(op.modifier("axis")), level, is_surface, returns="i32"))
+    op.write(
+        _call(
+            op, "size", resource_of(op, 1), _AXES.index(op.modifier("axis")), level, is_surface, returns="i32"
+        )
+    )
 
 
 _PROPERTIES = "channel_data_type channel_order array_size"
 _SAMPLER = "normalized_coords force_unnormalized_coords filter_mode addr_mode_0 addr_mode_1 addr_mode_2"
-forms.add("txq.property.b32", "out b32, any", property=f"{_PROPERTIES} {_SAMPLER} num_mipmap_levels num_samples", check=_check_query)
+forms.add(
+    "txq.property.b32",
+    "out b32, any",
+    property=f"{_PROPERTIES} {_SAMPLER} num_mipmap_levels num_samples",
+    check=_check_query,
+)
 forms.add("suq.property.b32", "out b32, any", property=f"{_PROPERTIES} memory_layout", check=_check_query)
 forms.add("istypep.kind", "out pred, any", kind="texref samplerref surfref")
 forms.add_open("tex.geometry", 0, geometry="2dms a2dms")

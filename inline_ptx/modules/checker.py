@@ -119,7 +119,9 @@ def _add_function(module: CheckedModule, scope: Scope, function: Function, diale
         symbol = own.symbols.get(declaration.name)
         is_register = isinstance(symbol, Register) and not function.is_kernel
         if not symbol or not (is_register or declaration.space == "param"):
-            raise PtxError("a parameter must be one .param variable or, in a .func, one register", declaration.at)
+            raise PtxError(
+                "a parameter must be one .param variable or, in a .func, one register", declaration.at
+            )
         parameters.append(symbol)
     checker = _BodyChecker(dialect, own)
     checker.faults = module.faults

@@ -32,7 +32,9 @@ def emit_module(module: CheckedModule, is_alone: bool = True) -> str:
     for name, function in module.declared.items():
         count = len(function.results) + len(function.parameters)
         is_external = name not in module.bodies and name not in _SERVICES
-        unit.declarations[name] = f'declare void @"{name}"({", ".join(["ptr"] * count)})' if is_external else ""
+        unit.declarations[name] = (
+            f'declare void @"{name}"({", ".join(["ptr"] * count)})' if is_external else ""
+        )
         if name in _SERVICES and name not in module.bodies:
             del unit.declarations[name]
     unit.definitions += [_variable(each, is_alone) for each in module.variables.values()]
@@ -125,14 +127,22 @@ class _FunctionEmitter(Emitter):
         if target.name in _SERVICES and target.name not in self._module.bodies:
             self._call_service(op, target.name, pointers)
         else:
-            callee = target.symbol.pointer if isinstance(target.symbol, Callee) else self.read_name(target).reinterpret("ptr").text
+            callee = (
+                target.symbol.pointer
+                if isinstance(target.symbol, Callee)
+                else self.read_name(target).reinterpret("ptr").text
+            )
             self.ir.emit(f"call void {callee}({', '.join(map(str, pointers))}) convergent")
         for operand, pointer in zip(results, pointers, strict=False):
             if register := register_of(operand):
                 self.write_register(register, self.ir.load(f"i{register.type.bits}", pointer))
 
     def _pass(self, op: Operation, operand: Operand) -> Value:
-        if isinstance(operand, Name) and isinstance(operand.symbol, Variable) and operand.symbol.space == "param":
+        if (
+            isinstance(operand, Name)
+            and isinstance(operand.symbol, Variable)
+            and operand.symbol.space == "param"
+        ):
             return self.variable_pointer(operand.symbol)
         if isinstance(operand, Number):
             value = self.read_constant(operand, 32 if operand.kind == "single" else 64)

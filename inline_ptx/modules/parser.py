@@ -8,7 +8,14 @@ from ..lexer import END, is_directive, is_number
 from ..parser import LINKAGES, SPACES, Parser
 from ..syntax import Declaration, Item, Name, Operand, Vector
 
-_TUNING = (".maxnreg", ".minnctapersm", ".maxnctapersm", ".noreturn", ".abi_preserve", ".abi_preserve_control")
+_TUNING = (
+    ".maxnreg",
+    ".minnctapersm",
+    ".maxnctapersm",
+    ".noreturn",
+    ".abi_preserve",
+    ".abi_preserve_control",
+)
 _CLUSTERS = (".reqnctapercluster", ".explicitcluster", ".maxclusterrank", ".blocksareclusters")
 _DIRECTIVES = (".version", ".target", ".address_size", ".entry", ".func", ".alias", ".section", ".file")
 
@@ -81,7 +88,11 @@ class ModuleParser(Parser):
             if self.token in (".entry", ".func"):
                 return [self._function(linkage)]
             if self.token not in (*SPACES, ".pragma", ".file"):
-                raise PtxError(f"expected a directive, not '{self.token[:40]}'", self.at, did_you_mean(self.token, _DIRECTIVES))
+                raise PtxError(
+                    f"expected a directive, not '{self.token[:40]}'",
+                    self.at,
+                    did_you_mean(self.token, _DIRECTIVES),
+                )
             self.position = start
             return self.directive()
         return []
@@ -146,7 +157,9 @@ class ModuleParser(Parser):
         at = self.at
         if self.accept("{"):
             if depth >= limits.EXPRESSION_DEPTH:
-                raise PtxError(f"an initial value is nested deeper than the limit of {limits.EXPRESSION_DEPTH}", at)
+                raise PtxError(
+                    f"an initial value is nested deeper than the limit of {limits.EXPRESSION_DEPTH}", at
+                )
             items = [self.initializer(depth + 1)]
             while self.accept(","):
                 items.append(self.initializer(depth + 1))

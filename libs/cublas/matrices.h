@@ -20,7 +20,8 @@ struct Matrix {
   bool is_upper = false;  // which triangle is stored, unless it is general
 
   Matrix transposed(bool conjugating = false) const {
-    return {data, type, column_step, row_step, batch_step, is_list, conjugated != conjugating, structure, !is_upper};
+    return {data,      type,     column_step, row_step, batch_step, is_list, conjugated != conjugating,
+            structure, !is_upper};
   }
 
   Matrix under(cublasOperation_t operation) const {
@@ -55,7 +56,8 @@ struct Matrix {
     const bool mirrored = !stores(row, column);
     if (mirrored && structure >= Structure::triangular) return {};
     if (row == column && structure == Structure::unit_triangular) return number<T>(1);
-    const ptrdiff_t place = mirrored ? column * row_step + row * column_step : row * row_step + column * column_step;
+    const ptrdiff_t place =
+        mirrored ? column * row_step + row * column_step : row * row_step + column * column_step;
     const T value = read<T>(base(batch), type, batch * batch_step + place);
     if (structure == Structure::hermitian && row == column) return number<T>(real_part(value));
     return conjugated != (mirrored && structure == Structure::hermitian) ? conjugate(value) : value;
@@ -94,14 +96,16 @@ template <class T> struct Product {
   }
 };
 
-// A block of 16 by 16 threads computes a tile, each thread Span by Span elements in runs of 4. While one slab of
-// the factors is multiplied from shared memory, the next is on its way into registers.
-template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Span / 4) void multiply_tiles(Product<T> product) {
+// A block of 16 by 16 threads computes a tile, each thread Span by Span elements in runs of 4. While one slab
+// of the factors is multiplied from shared memory, the next is on its way into registers.
+template <class T, int Span, bool IsPlain>
+__global__ __launch_bounds__(256, Span / 4) void multiply_tiles(Product<T> product) {
   constexpr int tile = 16 * Span, slab = 8, fetches = tile * slab / 256;
   __shared__ __align__(16) T slabs[2][slab][tile + 4];
   const int row_tiles = (product.rows + tile - 1) / tile;
   const int first[2] = {int(blockIdx.x % row_tiles) * tile, int(blockIdx.x / row_tiles) * tile};
-  const int lane[2] = {int(threadIdx.x % 16) * 4, int(threadIdx.x / 16) * 4}, extent[2] = {product.rows, product.columns};
+  const int lane[2] = {int(threadIdx.x % 16) * 4, int(threadIdx.x / 16) * 4},
+            extent[2] = {product.rows, product.columns};
   const bool along_depth[2] = {product.a.column_step == 1, product.b.row_step == 1};
 
   const auto for_each_fetch = [&](auto action) {
@@ -110,7 +114,8 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
 #pragma unroll
       for (int number = 0; number < fetches; ++number) {
         const unsigned index = threadIdx.x + 256 * number;
-        action(side, number, along_depth[side] ? index / slab : index % tile, along_depth[side] ? index % slab : index / tile);
+        action(side, number, along_depth[side] ? index / slab : index % tile,
+               along_depth[side] ? index % slab : index / tile);
       }
     }
   };
@@ -125,7 +130,8 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
         if (outer >= extent[side] || inner >= product.depth) {
           fetched[side][number] = T{};
         } else if constexpr (IsPlain) {
-          fetched[side][number] = static_cast<const T *>(matrix.data)[batch * matrix.batch_step + row * matrix.row_step + column * matrix.column_step];
+          fetched[side][number] = static_cast<const T *>(
+              matrix.data)[batch * matrix.batch_step + row * matrix.row_step + column * matrix.column_step];
         } else {
           fetched[side][number] = matrix.get<T>(batch, row, column);
         }
@@ -134,7 +140,9 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
     fetch(0);
     for (int start = 0; start < product.depth; start += slab) {
       __syncthreads();
-      for_each_fetch([&](int side, int number, int outer, int inner) { slabs[side][inner][outer] = fetched[side][number]; });
+      for_each_fetch([&](int side, int number, int outer, int inner) {
+        slabs[side][inner][outer] = fetched[side][number];
+      });
       __syncthreads();
       fetch(start + slab);
 #pragma unroll
@@ -142,7 +150,8 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
         T factors[2][Span];
 #pragma unroll
         for (int index = 0; index < 2 * Span; ++index) {
-          factors[index / Span][index % Span] = slabs[index / Span][inner][lane[index / Span] + index % 4 + index % Span / 4 * 64];
+          factors[index / Span][index % Span] =
+              slabs[index / Span][inner][lane[index / Span] + index % 4 + index % Span / 4 * 64];
         }
 #pragma unroll
         for (int index = 0; index < Span * Span; ++index) {
@@ -154,11 +163,14 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
 #pragma unroll
     for (int index = 0; index < Span * Span; ++index) {
       const int down = index % Span, across = index / Span;
-      const int row = first[0] + lane[0] + down % 4 + down / 4 * 64, column = first[1] + lane[1] + across % 4 + across / 4 * 64;
+      const int row = first[0] + lane[0] + down % 4 + down / 4 * 64,
+                column = first[1] + lane[1] + across % 4 + across / 4 * 64;
       if (row >= product.rows || column >= product.columns) continue;
       if constexpr (IsPlain) {
-        T &target = static_cast<T *>(product.c.base(0))[batch * product.c.batch_step + row + column * product.c.column_step];
-        target = product.alpha.value * sums[across][down] + (product.beta.value == 0 ? 0 : product.beta.value * target);
+        T &target = static_cast<T *>(
+            product.c.base(0))[batch * product.c.batch_step + row + column * product.c.column_step];
+        target = product.alpha.value * sums[across][down] +
+                 (product.beta.value == 0 ? 0 : product.beta.value * target);
       } else {
         product.finish(batch, row, column, sums[across][down]);
       }
@@ -170,13 +182,15 @@ template <class T, int Span, bool IsPlain> __global__ __launch_bounds__(256, Spa
 template <class T> __global__ __launch_bounds__(256) void multiply_thin(Product<T> product) {
   __shared__ T parts[8][33];
   const bool along_depth = product.a.column_step == 1;
-  const int part = along_depth ? threadIdx.x % 32 : threadIdx.x / 8, place = along_depth ? threadIdx.x / 32 : threadIdx.x % 8;
+  const int part = along_depth ? threadIdx.x % 32 : threadIdx.x / 8,
+            place = along_depth ? threadIdx.x / 32 : threadIdx.x % 8;
   const size_t element = size_t(blockIdx.x) * 8 + place;
   const int row = element % product.rows, column = element / product.rows;
   for (size_t batch = blockIdx.y; batch < size_t(product.batches); batch += gridDim.y) {
     T sum = {};
     for (int inner = part; inner < product.depth && column < product.columns; inner += 32) {
-      sum = sum + product.a.template get<T>(batch, row, inner) * product.b.template get<T>(batch, inner, column);
+      sum = sum +
+            product.a.template get<T>(batch, row, inner) * product.b.template get<T>(batch, inner, column);
     }
     __syncthreads();
     parts[place][part] = sum;
@@ -189,29 +203,38 @@ template <class T> __global__ __launch_bounds__(256) void multiply_thin(Product<
 
 template <class T> bool is_plain(const Product<T> &product) {
   for (const Matrix *matrix : {&product.a, &product.b, &product.c}) {
-    if (matrix->type != data_type<T> || matrix->is_list || matrix->structure != Structure::general) return false;
+    if (matrix->type != data_type<T> || matrix->is_list || matrix->structure != Structure::general)
+      return false;
   }
   return product.c.row_step == 1 && !product.alpha.on_device && !product.beta.on_device;
 }
 
 template <class T> void multiply(cudaStream_t stream, Product<T> product) {
   require(min(min(product.rows, product.columns), min(product.depth, product.batches)) >= 0);
-  require(serves<T>(product.a.type) && serves<T>(product.b.type) && serves<T>(product.c.type) && product.c.type != CUDA_R_8I,
+  require(serves<T>(product.a.type) && serves<T>(product.b.type) && serves<T>(product.c.type) &&
+              product.c.type != CUDA_R_8I,
           Problem::not_supported);
   if (product.rows == 0 || product.columns == 0 || product.batches == 0) return;
   if (!product.alpha.on_device && is_zero(product.alpha.value)) product.depth = 0;  // the factors may be null
-  const auto run = [&](auto kernel, size_t blocks) { launch(kernel, dim3(blocks, min(product.batches, 65535)), 256, stream, product); };
-  const auto tiles = [&](size_t size) { return (product.rows + size - 1) / size * ((product.columns + size - 1) / size); };
-  if (min(product.rows, product.columns) <= 4) return run(multiply_thin<T>, (size_t(product.rows) * product.columns + 7) / 8);
+  const auto run = [&](auto kernel, size_t blocks) {
+    launch(kernel, dim3(blocks, min(product.batches, 65535)), 256, stream, product);
+  };
+  const auto tiles = [&](size_t size) {
+    return (product.rows + size - 1) / size * ((product.columns + size - 1) / size);
+  };
+  if (min(product.rows, product.columns) <= 4)
+    return run(multiply_thin<T>, (size_t(product.rows) * product.columns + 7) / 8);
   if constexpr (std::is_same_v<T, float>) {
-    if (is_plain(product) && min(product.rows, product.columns) > 128) return run(multiply_tiles<T, 8, true>, tiles(128));
+    if (is_plain(product) && min(product.rows, product.columns) > 128)
+      return run(multiply_tiles<T, 8, true>, tiles(128));
   }
   run(multiply_tiles<T, 4, false>, tiles(64));
 }
 
 inline cublasStatus_t status_of(Problem problem) {
-  constexpr cublasStatus_t statuses[] = {CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE,
-                                         CUBLAS_STATUS_ALLOC_FAILED, CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_EXECUTION_FAILED};
+  constexpr cublasStatus_t statuses[] = {CUBLAS_STATUS_SUCCESS,       CUBLAS_STATUS_NOT_INITIALIZED,
+                                         CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_ALLOC_FAILED,
+                                         CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_EXECUTION_FAILED};
   return statuses[int(problem)];
 }
 

@@ -9,11 +9,14 @@
 // Each description is a table of attributes, of which none is longer than 8 bytes.
 struct Attributes {
   template <class T = int64_t> T get(int attribute, T otherwise = {}) const {
-    if (values.contains(attribute)) std::memcpy(&otherwise, values.at(attribute).data(), min(sizeof(T), values.at(attribute).size()));
+    if (values.contains(attribute))
+      std::memcpy(&otherwise, values.at(attribute).data(), min(sizeof(T), values.at(attribute).size()));
     return otherwise;
   }
 
-  template <class T> void set(int attribute, T value) { values[attribute].assign(reinterpret_cast<char *>(&value), sizeof value); }
+  template <class T> void set(int attribute, T value) {
+    values[attribute].assign(reinterpret_cast<char *>(&value), sizeof value);
+  }
 
   std::map<int, std::string> values;
 };
@@ -64,8 +67,8 @@ void get_attribute(Attributes *object, int attribute, void *value, size_t room, 
   if (bytes) *bytes = stored.size();
 }
 
-void suggest(cublasLtHandle_t handle, cublasLtMatmulDesc_t, Layout, Layout, Layout, Layout, cublasLtMatmulPreference_t, int room,
-             cublasLtMatmulHeuristicResult_t *results, int *count) {
+void suggest(cublasLtHandle_t handle, cublasLtMatmulDesc_t, Layout, Layout, Layout, Layout,
+             cublasLtMatmulPreference_t, int room, cublasLtMatmulHeuristicResult_t *results, int *count) {
   require(handle != nullptr, Problem::bad_handle);
   require(room > 0);
   given(results) = {};
@@ -77,66 +80,92 @@ struct Sized : Matrix {
 };
 
 Sized matrix_of(const void *data, Layout layout, cublasOperation_t operation = CUBLAS_OP_N) {
-  const int rows = given(layout).get(CUBLASLT_MATRIX_LAYOUT_ROWS), columns = layout->get(CUBLASLT_MATRIX_LAYOUT_COLS);
+  const int rows = given(layout).get(CUBLASLT_MATRIX_LAYOUT_ROWS),
+            columns = layout->get(CUBLASLT_MATRIX_LAYOUT_COLS);
   const int order = layout->get<int>(CUBLASLT_MATRIX_LAYOUT_ORDER);
   require(order <= CUBLASLT_ORDER_ROW, Problem::not_supported);
-  Matrix matrix = by_columns(data, layout->get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE), order ? columns : rows, layout->get(CUBLASLT_MATRIX_LAYOUT_LD));
-  matrix = (order ? matrix.transposed() : matrix).under(operation).batched(layout->get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET));
+  Matrix matrix = by_columns(data, layout->get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE),
+                             order ? columns : rows, layout->get(CUBLASLT_MATRIX_LAYOUT_LD));
+  matrix = (order ? matrix.transposed() : matrix)
+               .under(operation)
+               .batched(layout->get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET));
   return operation == CUBLAS_OP_N ? Sized{matrix, rows, columns} : Sized{matrix, columns, rows};
 }
 
 __device__ float activate(int epilogue, float value, float saved) {
   constexpr float scale = 0.7978845608f, cubic = 0.044715f;  // GELU's tanh form
   if (epilogue & CUBLASLT_EPILOGUE_RELU) return fmaxf(value, 0);
-  if (epilogue & CUBLASLT_EPILOGUE_GELU) return 0.5f * value * (1 + tanhf(scale * (value + cubic * value * value * value)));
+  if (epilogue & CUBLASLT_EPILOGUE_GELU)
+    return 0.5f * value * (1 + tanhf(scale * (value + cubic * value * value * value)));
   if (epilogue != CUBLASLT_EPILOGUE_DGELU) return value;
   const float curve = tanhf(scale * (saved + cubic * saved * saved * saved));
   return value * 0.5f * (1 + curve + saved * (1 - curve * curve) * scale * (1 + 3 * cubic * saved * saved));
 }
 
-void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const void *alpha, const void *a_data, Layout a_layout, const void *b_data,
-            Layout b_layout, const void *beta, const void *c_data, Layout c_layout, void *d_data, Layout d_layout, const cublasLtMatmulAlgo_t *, void *,
-            size_t, cudaStream_t stream) {
+void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const void *alpha, const void *a_data,
+            Layout a_layout, const void *b_data, Layout b_layout, const void *beta, const void *c_data,
+            Layout c_layout, void *d_data, Layout d_layout, const cublasLtMatmulAlgo_t *, void *, size_t,
+            cudaStream_t stream) {
   require(handle != nullptr, Problem::bad_handle);
   const Attributes &wanted = given(description);
   const Sized a = matrix_of(a_data, a_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSA));
   const Sized b = matrix_of(b_data, b_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSB));
   const Sized c = matrix_of(c_data, c_layout), d = matrix_of(d_data, d_layout);
-  require(a.columns == b.rows && a.rows == d.rows && b.columns == d.columns && c.rows == d.rows && c.columns == d.columns);
-  const int batches = d_layout->get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT), pointer_mode = wanted.get<int>(CUBLASLT_MATMUL_DESC_POINTER_MODE);
+  require(a.columns == b.rows && a.rows == d.rows && b.columns == d.columns && c.rows == d.rows &&
+          c.columns == d.columns);
+  const int batches = d_layout->get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT),
+            pointer_mode = wanted.get<int>(CUBLASLT_MATMUL_DESC_POINTER_MODE);
   const int epilogue = wanted.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT);
   const auto scale_type = wanted.get<cudaDataType>(CUBLASLT_MATMUL_DESC_SCALE_TYPE);
-  const Matrix bias = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_BIAS_POINTER), wanted.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, d.type), 1, 0,
+  const Matrix bias = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_BIAS_POINTER),
+                       wanted.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, d.type), 1, 0,
                        wanted.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)};
-  const Matrix saved = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), d.type, 1, wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD),
+  const Matrix saved = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), d.type, 1,
+                        wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD),
                         wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE)};
-  const bool saves = (epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX, sums = epilogue >= CUBLASLT_EPILOGUE_BGRADA;
-  require((bias.data || !(sums || epilogue & CUBLASLT_EPILOGUE_BIAS)) && (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
+  const bool saves = (epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX,
+             sums = epilogue >= CUBLASLT_EPILOGUE_BGRADA;
+  require((bias.data || !(sums || epilogue & CUBLASLT_EPILOGUE_BIAS)) &&
+          (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
   require(pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && d.type != CUDA_R_8I, Problem::not_supported);
 
   with_arithmetic(scale_type, [&]<class T>(T) {
-    require(serves<T>(c.type) && serves<T>(d.type) && (epilogue == CUBLASLT_EPILOGUE_DEFAULT || std::is_same_v<T, float>), Problem::not_supported);
+    require(serves<T>(c.type) && serves<T>(d.type) &&
+                (epilogue == CUBLASLT_EPILOGUE_DEFAULT || std::is_same_v<T, float>),
+            Problem::not_supported);
     const size_t size = size_t(d.rows) * d.columns;
     const Scratch<T> products(size * batches, stream);
-    multiply<T>(stream, {d.rows, d.columns, a.columns, batches, Scalar<T>::at(alpha, pointer_mode, scale_type), {}, a, b,
+    multiply<T>(stream, {d.rows,
+                         d.columns,
+                         a.columns,
+                         batches,
+                         Scalar<T>::at(alpha, pointer_mode, scale_type),
+                         {},
+                         a,
+                         b,
                          by_columns(products.data(), d.rows, max(d.rows, 1)).batched(size)});
-    for_each(stream, size * batches, [=, products = products.data(), kept = Scalar<T>::at(beta, pointer_mode, scale_type)] __device__(size_t index) {
-      const size_t batch = index / size, row = index % d.rows, column = index % size / d.rows;
-      T value = is_zero(kept.get()) ? products[index] : products[index] + kept.get() * c.get<T>(batch, row, column);
-      if constexpr (std::is_same_v<T, float>) {
-        if (epilogue & CUBLASLT_EPILOGUE_BIAS) value += bias.get<T>(batch, row, 0);
-        if (saves) saved.set(batch, row, column, value);
-        value = activate(epilogue, value, epilogue == CUBLASLT_EPILOGUE_DGELU ? saved.get<T>(batch, row, column) : 0);
-      }
-      d.set(batch, row, column, value);
-    });
+    for_each(stream, size * batches,
+             [=, products = products.data(), kept = Scalar<T>::at(beta, pointer_mode, scale_type)]
+             __device__(size_t index) {
+               const size_t batch = index / size, row = index % d.rows, column = index % size / d.rows;
+               T value = is_zero(kept.get()) ? products[index]
+                                             : products[index] + kept.get() * c.get<T>(batch, row, column);
+               if constexpr (std::is_same_v<T, float>) {
+                 if (epilogue & CUBLASLT_EPILOGUE_BIAS) value += bias.get<T>(batch, row, 0);
+                 if (saves) saved.set(batch, row, column, value);
+                 value = activate(epilogue, value,
+                                  epilogue == CUBLASLT_EPILOGUE_DGELU ? saved.get<T>(batch, row, column) : 0);
+               }
+               d.set(batch, row, column, value);
+             });
   });
   if (!sums) return;
   const Matrix factor = epilogue == CUBLASLT_EPILOGUE_BGRADA ? Matrix(a) : b.transposed();
   const int length = epilogue == CUBLASLT_EPILOGUE_BGRADA ? d.rows : d.columns;
   for_each(stream, size_t(length) * batches, [=, depth = a.columns] __device__(size_t index) {
     float total = 0;
-    for (int inner = 0; inner < depth; ++inner) total += factor.get<float>(index / length, index % length, inner);
+    for (int inner = 0; inner < depth; ++inner)
+      total += factor.get<float>(index / length, index % length, inner);
     bias.set(index / length, index % length, 0, total);
   });
 }

@@ -16,16 +16,19 @@ bool use_library(float *values, float &expected) {
 #elif defined(CHECK_cufft)
   cufftHandle plan;
   expected = 6;
-  return !cufftPlan1d(&plan, 4, CUFFT_R2C, 1) && !cufftExecR2C(plan, values, reinterpret_cast<cufftComplex *>(values));
+  return !cufftPlan1d(&plan, 4, CUFFT_R2C, 1) &&
+         !cufftExecR2C(plan, values, reinterpret_cast<cufftComplex *>(values));
 #elif defined(CHECK_curand)
   curandGenerator_t generator;
   expected = 7;
-  return !curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT) && !curandGenerateNormal(generator, values, 2, 7, 0);
+  return !curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT) &&
+         !curandGenerateNormal(generator, values, 2, 7, 0);
 #elif defined(CHECK_cusparse)
   cusparseHandle_t handle;
   expected = 0;
   int *const numbers = reinterpret_cast<int *>(values);
-  return !cusparseCreate(&handle) && !cusparseXcoo2csr(handle, numbers + 1, 1, 1, numbers, CUSPARSE_INDEX_BASE_ZERO);
+  return !cusparseCreate(&handle) &&
+         !cusparseXcoo2csr(handle, numbers + 1, 1, 1, numbers, CUSPARSE_INDEX_BASE_ZERO);
 #else
   expected = 1;
   return values != nullptr;

@@ -1,5 +1,6 @@
-// What the CUDA-X libraries share. Each is CUDA source, which the driver compiles for a program's own targets.
-// On NVIDIA every call goes to NVIDIA's library if it is installed. Otherwise the kernels here do the work.
+// What the CUDA-X libraries share. Each is CUDA source, which the driver compiles for a program's own
+// targets. On NVIDIA every call goes to NVIDIA's library if it is installed. Otherwise the kernels here do
+// the work.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -47,12 +48,14 @@ inline void *open_vendor(const char *name, std::initializer_list<const char *> v
   const auto setting = [](const char *variable) { return std::string(std::getenv(variable) ?: ""); };
   int version;
   cudaDriverGetVersion(&version);  // makes the runtime choose and load a driver
-  const bool on_nvidia = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) && setting("SCALEPY_BACKEND") != "rocm";
+  const bool on_nvidia =
+      dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) && setting("SCALEPY_BACKEND") != "rocm";
   void *library = nullptr;
   for (const char *suffix : versions) {
     for (const std::string folder : {"", "/usr/local/cuda/lib64/"}) {
       if (library || !on_nvidia || setting("SCALEPY_LIBRARIES") == "own") continue;
-      library = dlopen((folder + "lib" + name + ".so." + suffix).c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND);
+      library =
+          dlopen((folder + "lib" + name + ".so." + suffix).c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND);
     }
   }
   if (setting("SCALEPY_LIBRARIES") == "report") {
@@ -76,7 +79,8 @@ template <class Action> Problem attempt(const char *function, Action action) {
 template <class... Arguments> void unsupported(Arguments...) { throw Problem::not_supported; }
 
 template <class... Parameters, class... Arguments>
-void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream, Arguments... arguments) {
+void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream,
+            Arguments... arguments) {
   [&](Parameters... converted) {
     void *pointers[] = {&converted...};
     check(cudaLaunchKernel(reinterpret_cast<const void *>(kernel), grid, block, pointers, 0, stream));
@@ -85,7 +89,8 @@ void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t s
 
 template <class Body> __global__ void for_each_kernel(size_t count, Body body) {
   const size_t step = size_t(gridDim.x) * blockDim.x;
-  for (size_t index = size_t(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += step) body(index);
+  for (size_t index = size_t(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += step)
+    body(index);
 }
 
 template <class Body> void for_each(cudaStream_t stream, size_t count, Body body) {
@@ -97,7 +102,9 @@ template <class Body> void for_each(cudaStream_t stream, size_t count, Body body
 // Device memory for the length of a call.
 template <class T> class Scratch {
  public:
-  Scratch(size_t count, cudaStream_t stream) : stream_(stream) { check(cudaMallocAsync(&data_, count * sizeof(T), stream)); }
+  Scratch(size_t count, cudaStream_t stream) : stream_(stream) {
+    check(cudaMallocAsync(&data_, count * sizeof(T), stream));
+  }
   ~Scratch() {
     if (data_) cudaFreeAsync(data_, stream_);
   }
@@ -113,12 +120,13 @@ template <class T> class Scratch {
 }  // namespace scalepy::cuda_x
 
 // Defines a function of a library's header. The library provides `vendor()` and `status_of(Problem)`.
-#define SCALEPY_ENTRY(symbol, arity, ...)                                                                     \
-  extern "C" decltype(status_of({})) symbol(SCALEPY_PARAMETERS(arity, symbol)) {                              \
-    static const auto forwarded = reinterpret_cast<decltype(&symbol)>(vendor() ? dlsym(vendor(), #symbol) : nullptr); \
-    if (forwarded) return forwarded(SCALEPY_ARGUMENTS(arity));                                                \
-    return status_of(scalepy::cuda_x::attempt(#symbol, [&] {                                                  \
-      scalepy::cuda_x::require(!vendor(), scalepy::cuda_x::Problem::not_supported);                           \
-      __VA_ARGS__(SCALEPY_ARGUMENTS(arity));                                                                  \
-    }));                                                                                                      \
+#define SCALEPY_ENTRY(symbol, arity, ...)                                                   \
+  extern "C" decltype(status_of({})) symbol(SCALEPY_PARAMETERS(arity, symbol)) {            \
+    static const auto forwarded =                                                           \
+        reinterpret_cast<decltype(&symbol)>(vendor() ? dlsym(vendor(), #symbol) : nullptr); \
+    if (forwarded) return forwarded(SCALEPY_ARGUMENTS(arity));                              \
+    return status_of(scalepy::cuda_x::attempt(#symbol, [&] {                                \
+      scalepy::cuda_x::require(!vendor(), scalepy::cuda_x::Problem::not_supported);         \
+      __VA_ARGS__(SCALEPY_ARGUMENTS(arity));                                                \
+    }));                                                                                    \
   }

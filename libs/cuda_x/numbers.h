@@ -39,13 +39,21 @@ template <class T> SCALEPY_BOTH T number(Real<T> real, Real<T> imaginary = 0) {
   }
 }
 
-template <class T, class From> SCALEPY_BOTH T promoted(From value) { return number<T>(real_part(value), imaginary_part(value)); }
-template <class T> SCALEPY_BOTH T conjugate(T value) { return number<T>(real_part(value), -imaginary_part(value)); }
-template <class T> SCALEPY_BOTH bool is_zero(T value) { return real_part(value) == 0 && imaginary_part(value) == 0; }
+template <class T, class From> SCALEPY_BOTH T promoted(From value) {
+  return number<T>(real_part(value), imaginary_part(value));
+}
+template <class T> SCALEPY_BOTH T conjugate(T value) {
+  return number<T>(real_part(value), -imaginary_part(value));
+}
+template <class T> SCALEPY_BOTH bool is_zero(T value) {
+  return real_part(value) == 0 && imaginary_part(value) == 0;
+}
 
 template <Complex T> SCALEPY_BOTH T operator+(T a, T b) { return {a.x + b.x, a.y + b.y}; }
 template <Complex T> SCALEPY_BOTH T operator-(T a, T b) { return {a.x - b.x, a.y - b.y}; }
-template <Complex T> SCALEPY_BOTH T operator*(T a, T b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
+template <Complex T> SCALEPY_BOTH T operator*(T a, T b) {
+  return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+}
 SCALEPY_BOTH cuComplex operator/(cuComplex a, cuComplex b) { return cuCdivf(a, b); }
 SCALEPY_BOTH cuDoubleComplex operator/(cuDoubleComplex a, cuDoubleComplex b) { return cuCdiv(a, b); }
 
@@ -100,7 +108,8 @@ template <class T> struct Scalar {
 
   __device__ T get() const {
     if (!on_device) return value;
-    return type == data_type<Real<T>> ? number<T>(read<Real<T>>(on_device, type, 0)) : read<T>(on_device, type, 0);
+    return type == data_type<Real<T>> ? number<T>(read<Real<T>>(on_device, type, 0))
+                                      : read<T>(on_device, type, 0);
   }
 
   T value;

@@ -44,7 +44,9 @@ void *vendor() {
 }
 
 cufftResult status_of(Problem problem) {
-  constexpr cufftResult results[] = {CUFFT_SUCCESS, CUFFT_INVALID_PLAN, CUFFT_INVALID_VALUE, CUFFT_ALLOC_FAILED, CUFFT_NOT_SUPPORTED, CUFFT_EXEC_FAILED, CUFFT_INVALID_SIZE};
+  constexpr cufftResult results[] = {CUFFT_SUCCESS,      CUFFT_INVALID_PLAN,  CUFFT_INVALID_VALUE,
+                                     CUFFT_ALLOC_FAILED, CUFFT_NOT_SUPPORTED, CUFFT_EXEC_FAILED,
+                                     CUFFT_INVALID_SIZE};
   return results[int(problem)];
 }
 
@@ -76,8 +78,8 @@ void get_size(cufftHandle handle, size_t *bytes) {
 }
 
 template <class Size>
-Shape shape_many(int rank, Size *sizes, Size *input_extents, Size input_step, Size input_distance, Size *output_extents, Size output_step,
-                 Size output_distance, cufftType type, Size batches) {
+Shape shape_many(int rank, Size *sizes, Size *input_extents, Size input_step, Size input_distance,
+                 Size *output_extents, Size output_step, Size output_distance, cufftType type, Size batches) {
   require(rank >= 1 && rank <= 3 && sizes && batches >= 1, bad_size);
   const int kind = type & ~0x40;
   require(kind == CUFFT_C2C || kind == CUFFT_R2C || kind == CUFFT_C2R);
@@ -91,7 +93,8 @@ Shape shape_many(int rank, Size *sizes, Size *input_extents, Size input_step, Si
     const int axis = 3 - rank + index;
     require(sizes[index] >= 1, bad_size);
     shape.sizes[axis] = sizes[index];
-    if (shape.input) shape.input->extents[axis] = input_extents[index], shape.output->extents[axis] = output_extents[index];
+    if (shape.input)
+      shape.input->extents[axis] = input_extents[index], shape.output->extents[axis] = output_extents[index];
   }
   return shape;
 }
@@ -102,7 +105,9 @@ Shape shape_3d(int planes, int rows, int columns, cufftType type) {
 }
 
 Shape shape_2d(int rows, int columns, cufftType type) { return shape_3d(1, rows, columns, type); }
-Shape shape_1d(int size, cufftType type, int batches) { return shape_many<int>(1, &size, nullptr, 1, 0, nullptr, 1, 0, type, batches); }
+Shape shape_1d(int size, cufftType type, int batches) {
+  return shape_many<int>(1, &size, nullptr, 1, 0, nullptr, 1, 0, type, batches);
+}
 
 template <auto Describe, class... Arguments> void plan(cufftHandle *handle, Arguments... arguments) {
   const Shape shape = Describe(arguments...);
@@ -115,48 +120,66 @@ void make_plan(cufftHandle handle, const Shape &shape, size_t *work_bytes) {
   get_size(handle, work_bytes);
 }
 
-void make_plan_1d(cufftHandle handle, int size, cufftType type, int batches, size_t *work_bytes) { make_plan(handle, shape_1d(size, type, batches), work_bytes); }
-void make_plan_2d(cufftHandle handle, int rows, int columns, cufftType type, size_t *work_bytes) { make_plan(handle, shape_2d(rows, columns, type), work_bytes); }
+void make_plan_1d(cufftHandle handle, int size, cufftType type, int batches, size_t *work_bytes) {
+  make_plan(handle, shape_1d(size, type, batches), work_bytes);
+}
+void make_plan_2d(cufftHandle handle, int rows, int columns, cufftType type, size_t *work_bytes) {
+  make_plan(handle, shape_2d(rows, columns, type), work_bytes);
+}
 
 void make_plan_3d(cufftHandle handle, int planes, int rows, int columns, cufftType type, size_t *work_bytes) {
   make_plan(handle, shape_3d(planes, rows, columns, type), work_bytes);
 }
 
 template <class Size>
-void make_plan_many(cufftHandle handle, int rank, Size *sizes, Size *input_extents, Size input_step, Size input_distance, Size *output_extents,
-                    Size output_step, Size output_distance, cufftType type, Size batches, size_t *work_bytes) {
-  make_plan(handle, shape_many(rank, sizes, input_extents, input_step, input_distance, output_extents, output_step, output_distance, type, batches), work_bytes);
+void make_plan_many(cufftHandle handle, int rank, Size *sizes, Size *input_extents, Size input_step,
+                    Size input_distance, Size *output_extents, Size output_step, Size output_distance,
+                    cufftType type, Size batches, size_t *work_bytes) {
+  make_plan(handle,
+            shape_many(rank, sizes, input_extents, input_step, input_distance, output_extents, output_step,
+                       output_distance, type, batches),
+            work_bytes);
 }
 
-template <cufftType Type, class Input, class Output> void execute(cufftHandle handle, Input *input, Output *output, int sign = Complex<Input> ? 1 : -1) {
+template <cufftType Type, class Input, class Output>
+void execute(cufftHandle handle, Input *input, Output *output, int sign = Complex<Input> ? 1 : -1) {
   using T = std::conditional_t<Complex<Input>, Input, Output>;
   const Plan &plan = plan_at(handle);
   const Shape &shape = given(plan.shape ? &*plan.shape : nullptr, Problem::bad_handle);
   require(shape.type == Type && input && output && (sign == 1 || sign == -1));
-  const size_t planes = shape.sizes[0], rows = shape.sizes[1], columns = shape.sizes[2], size = planes * rows * columns;
+  const size_t planes = shape.sizes[0], rows = shape.sizes[1], columns = shape.sizes[2],
+               size = planes * rows * columns;
   // The spectrum of real data is kept up to its middle. In place, the real rows are padded to hold it.
   const size_t kept = std::is_same_v<Input, Output> ? columns : columns / 2 + 1;
   const auto plain_layout = [&](bool is_complex) {
     const size_t width = is_complex ? kept : static_cast<void *>(input) == output ? 2 * kept : columns;
     return Layout{{planes, rows, width}, 1, planes * rows * width};
   };
-  const Layout from = shape.input.value_or(plain_layout(Complex<Input>)), to = shape.output.value_or(plain_layout(Complex<Output>));
+  const Layout from = shape.input.value_or(plain_layout(Complex<Input>)),
+               to = shape.output.value_or(plain_layout(Complex<Output>));
 
   const size_t total = size * shape.batches;
   const Scratch<T> memory(2 * total, plan.stream);
   T *data = memory.data(), *spare = data + total;
   for_each(plan.stream, total, [=] __device__(size_t index) {
-    const size_t batch = index / size, plane = index % size / columns / rows, row = index / columns % rows, column = index % columns;
-    data[index] = Complex<Input> && column >= kept
-                      ? conjugate(promoted<T>(input[from.at(batch, (planes - plane) % planes, (rows - row) % rows, columns - column)]))
-                      : promoted<T>(input[from.at(batch, plane, row, column)]);
+    const size_t batch = index / size, plane = index % size / columns / rows, row = index / columns % rows,
+                 column = index % columns;
+    data[index] =
+        Complex<Input> && column >= kept
+            ? conjugate(promoted<T>(
+                  input[from.at(batch, (planes - plane) % planes, (rows - row) % rows, columns - column)]))
+            : promoted<T>(input[from.at(batch, plane, row, column)]);
   });
-  for (const Axis axis : {Axis{total / columns, columns, 1}, {shape.batches * planes, rows, columns}, {shape.batches, planes, rows * columns}}) {
+  for (const Axis axis : {Axis{total / columns, columns, 1},
+                          {shape.batches * planes, rows, columns},
+                          {shape.batches, planes, rows * columns}}) {
     if (axis.length > 1) transform(plan.stream, axis, sign, data, spare);
   }
   for_each(plan.stream, total, [=] __device__(size_t index) {
-    const size_t batch = index / size, plane = index % size / columns / rows, row = index / columns % rows, column = index % columns;
-    if (!Complex<Output> || column < kept) output[to.at(batch, plane, row, column)] = promoted<Output>(data[index]);
+    const size_t batch = index / size, plane = index % size / columns / rows, row = index / columns % rows,
+                 column = index % columns;
+    if (!Complex<Output> || column < kept)
+      output[to.at(batch, plane, row, column)] = promoted<Output>(data[index]);
   });
 }
 

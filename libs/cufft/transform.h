@@ -14,7 +14,8 @@ struct Axis {
   size_t size() const { return outer * length * inner; }
 };
 
-// exp(sign 2 pi i numerator / denominator). The angle is a double, since a float cannot tell large indices apart.
+// exp(sign 2 pi i numerator / denominator). The angle is a double, since a float cannot tell large indices
+// apart.
 template <class T> __device__ T root_of_unity(int sign, size_t numerator, size_t denominator) {
   double sine, cosine;
   sincospi(2. * (numerator % denominator) / denominator, &sine, &cosine);
@@ -36,11 +37,13 @@ inline size_t next_radix(size_t length) {
 template <class T> void transform_by_factors(cudaStream_t stream, Axis axis, int sign, T *&data, T *&spare) {
   const Scratch<T> table(axis.length, stream);
   T *const roots = table.data();
-  for_each(stream, axis.length, [=] __device__(size_t index) { roots[index] = root_of_unity<T>(sign, index, axis.length); });
+  for_each(stream, axis.length,
+           [=] __device__(size_t index) { roots[index] = root_of_unity<T>(sign, index, axis.length); });
   for (size_t done = 1, radix; done < axis.length; done *= radix) {
     radix = next_radix(axis.length / done);
     for_each(stream, axis.size(), [=, from = data, to = spare] __device__(size_t index) {
-      const size_t place = index / axis.inner % axis.length, span = done * radix, stride = axis.length / radix;
+      const size_t place = index / axis.inner % axis.length, span = done * radix,
+                   stride = axis.length / radix;
       const T *source = from + index + (place / span * done + place % done - place) * axis.inner;
       const size_t turn = place % span * (axis.length / span);
       T sum = *source;
@@ -59,19 +62,24 @@ template <class T> void transform_by_chirp(cudaStream_t stream, Axis axis, int s
   const size_t length = axis.length, padded = std::bit_ceil(2 * length - 1);
   const Axis wide = {axis.outer, padded, axis.inner};
   const Scratch<T> memory(2 * (wide.size() + padded), stream);
-  T *signal = memory.data(), *spare = signal + wide.size(), *filter = spare + wide.size(), *spare_filter = filter + padded;
-  const auto chirp = [=] __device__(size_t place) { return root_of_unity<T>(sign, place * place, 2 * length); };
+  T *signal = memory.data(), *spare = signal + wide.size(), *filter = spare + wide.size(),
+    *spare_filter = filter + padded;
+  const auto chirp = [=]
+      __device__(size_t place) { return root_of_unity<T>(sign, place * place, 2 * length); };
   for_each(stream, padded, [=] __device__(size_t place) {
     const size_t distance = min(place, padded - place);
     filter[place] = distance < length ? conjugate(chirp(distance)) * number<T>(1. / padded) : T{};
   });
   for_each(stream, wide.size(), [=] __device__(size_t index) {
     const size_t place = index / axis.inner % padded, outer = index / axis.inner / padded;
-    signal[index] = place < length ? data[index - outer * (padded - length) * axis.inner] * chirp(place) : T{};
+    signal[index] =
+        place < length ? data[index - outer * (padded - length) * axis.inner] * chirp(place) : T{};
   });
   transform_by_factors(stream, {1, padded, 1}, -1, filter, spare_filter);
   transform_by_factors(stream, wide, -1, signal, spare);
-  for_each(stream, wide.size(), [=] __device__(size_t index) { signal[index] = signal[index] * filter[index / axis.inner % padded]; });
+  for_each(stream, wide.size(), [=] __device__(size_t index) {
+    signal[index] = signal[index] * filter[index / axis.inner % padded];
+  });
   transform_by_factors(stream, wide, 1, signal, spare);
   for_each(stream, axis.size(), [=] __device__(size_t index) {
     const size_t place = index / axis.inner % length, outer = index / axis.inner / length;
@@ -82,7 +90,8 @@ template <class T> void transform_by_chirp(cudaStream_t stream, Axis axis, int s
 template <class T> void transform(cudaStream_t stream, Axis axis, int sign, T *&data, T *&spare) {
   size_t rest = axis.length;
   while (rest > 1 && next_radix(rest)) rest /= next_radix(rest);
-  rest == 1 ? transform_by_factors(stream, axis, sign, data, spare) : transform_by_chirp(stream, axis, sign, data);
+  rest == 1 ? transform_by_factors(stream, axis, sign, data, spare)
+            : transform_by_chirp(stream, axis, sign, data);
 }
 
 }  // namespace scalepy::cuda_x

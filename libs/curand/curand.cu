@@ -27,8 +27,13 @@ void *vendor() {
 }
 
 curandStatus_t status_of(Problem problem) {
-  constexpr curandStatus_t statuses[] = {CURAND_STATUS_SUCCESS, CURAND_STATUS_NOT_INITIALIZED, CURAND_STATUS_OUT_OF_RANGE, CURAND_STATUS_ALLOCATION_FAILED,
-                                         CURAND_STATUS_TYPE_ERROR, CURAND_STATUS_LAUNCH_FAILURE, CURAND_STATUS_LENGTH_NOT_MULTIPLE};
+  constexpr curandStatus_t statuses[] = {CURAND_STATUS_SUCCESS,
+                                         CURAND_STATUS_NOT_INITIALIZED,
+                                         CURAND_STATUS_OUT_OF_RANGE,
+                                         CURAND_STATUS_ALLOCATION_FAILED,
+                                         CURAND_STATUS_TYPE_ERROR,
+                                         CURAND_STATUS_LAUNCH_FAILURE,
+                                         CURAND_STATUS_LENGTH_NOT_MULTIPLE};
   return statuses[int(problem)];
 }
 
@@ -36,7 +41,8 @@ curandGenerator_st &generator_at(curandGenerator_t handle) { return given(handle
 
 template <bool OnHost> void create(curandGenerator_t *handle, curandRngType_t type) {
   const bool philox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
-  require(philox || type == CURAND_RNG_PSEUDO_DEFAULT || type == CURAND_RNG_PSEUDO_XORWOW, Problem::not_supported);
+  require(philox || type == CURAND_RNG_PSEUDO_DEFAULT || type == CURAND_RNG_PSEUDO_XORWOW,
+          Problem::not_supported);
   given(handle) = new curandGenerator_st{philox, OnHost};
 }
 
@@ -60,7 +66,8 @@ void set_offset(curandGenerator_t handle, unsigned long long offset) {
 
 void set_ordering(curandGenerator_t handle, curandOrdering_t order) {
   generator_at(handle);
-  require(order == CURAND_ORDERING_PSEUDO_DEFAULT || order == CURAND_ORDERING_PSEUDO_BEST, Problem::not_supported);
+  require(order == CURAND_ORDERING_PSEUDO_DEFAULT || order == CURAND_ORDERING_PSEUDO_BEST,
+          Problem::not_supported);
 }
 
 template <class Body> void run(const curandGenerator_st &generator, size_t count, Body body) {
@@ -70,25 +77,30 @@ template <class Body> void run(const curandGenerator_st &generator, size_t count
 
 template <class State> State *seeded_states(curandGenerator_st &generator) {
   constexpr size_t bytes = sequences<State> * sizeof(State), group = is_philox<State> ? 4 : 1;
-  if (!generator.states && generator.on_host) require((generator.states = std::malloc(bytes)), Problem::no_memory);
+  if (!generator.states && generator.on_host)
+    require((generator.states = std::malloc(bytes)), Problem::no_memory);
   if (!generator.states) check(cudaMalloc(&generator.states, bytes));
   State *const states = static_cast<State *>(generator.states);
   if (generator.is_seeded) return states;
-  run(generator, sequences<State>, [=, seed = generator.seed, groups = generator.offset / group](size_t index) {
-    curand_init(seed, index, (groups / sequences<State> + (index < groups % sequences<State>)) * group, states + index);
-  });
+  run(generator, sequences<State>,
+      [=, seed = generator.seed, groups = generator.offset / group](size_t index) {
+        curand_init(seed, index, (groups / sequences<State> + (index < groups % sequences<State>)) * group,
+                    states + index);
+      });
   generator.is_seeded = true;
   generator.position = generator.offset;
   return states;
 }
 
 void seed(curandGenerator_t handle) {
-  generator_at(handle).is_philox ? void(seeded_states<Philox>(*handle)) : void(seeded_states<curandState>(*handle));
+  generator_at(handle).is_philox ? void(seeded_states<Philox>(*handle))
+                                 : void(seeded_states<curandState>(*handle));
 }
 
 enum Distribution { Bits, Uniform, Normal, LogNormal };
 
-template <Distribution Kind, class T, class State> __host__ __device__ T draw(State *state, T mean, T deviation) {
+template <Distribution Kind, class T, class State>
+__host__ __device__ T draw(State *state, T mean, T deviation) {
   constexpr bool is_double = std::is_same_v<T, double>;
   if constexpr (Kind == Bits) {
     return curand(state);
@@ -100,10 +112,12 @@ template <Distribution Kind, class T, class State> __host__ __device__ T draw(St
   }
 }
 
-template <Distribution Kind, class State, class T> void fill(curandGenerator_st &generator, T *output, size_t count, T mean, T deviation) {
+template <Distribution Kind, class State, class T>
+void fill(curandGenerator_st &generator, T *output, size_t count, T mean, T deviation) {
   constexpr size_t group = is_philox<State> ? 4 : Kind >= Normal ? 2 : 1, unit = is_philox<State> ? 1 : group;
   State *const states = seeded_states<State>(generator);
-  const size_t first = generator.position * unit, end = first + count, groups = (end + group - 1) / group - first / group;
+  const size_t first = generator.position * unit, end = first + count,
+               groups = (end + group - 1) / group - first / group;
   run(generator, min(groups, sequences<State>), [=](size_t index) {
     State &kept = states[(first / group + index) % sequences<State>];
     for (size_t start = (first / group + index) * group; start < end; start += sequences<State> * group) {
@@ -118,11 +132,13 @@ template <Distribution Kind, class State, class T> void fill(curandGenerator_st 
   generator.position += count / unit;
 }
 
-template <Distribution Kind, class T> void generate(curandGenerator_t handle, T *output, size_t count, T mean = 0, T deviation = 0) {
+template <Distribution Kind, class T>
+void generate(curandGenerator_t handle, T *output, size_t count, T mean = 0, T deviation = 0) {
   curandGenerator_st &generator = generator_at(handle);
   require(Kind < Normal || count % 2 == 0, odd_length);
   require(output || count == 0);
-  generator.is_philox ? fill<Kind, Philox>(generator, output, count, mean, deviation) : fill<Kind, curandState>(generator, output, count, mean, deviation);
+  generator.is_philox ? fill<Kind, Philox>(generator, output, count, mean, deviation)
+                      : fill<Kind, curandState>(generator, output, count, mean, deviation);
 }
 
 }  // namespace

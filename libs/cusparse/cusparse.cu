@@ -15,8 +15,9 @@ void *vendor() {
 }
 
 cusparseStatus_t status_of(Problem problem) {
-  constexpr cusparseStatus_t statuses[] = {CUSPARSE_STATUS_SUCCESS, CUSPARSE_STATUS_NOT_INITIALIZED, CUSPARSE_STATUS_INVALID_VALUE,
-                                           CUSPARSE_STATUS_ALLOC_FAILED, CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
+  constexpr cusparseStatus_t statuses[] = {CUSPARSE_STATUS_SUCCESS,       CUSPARSE_STATUS_NOT_INITIALIZED,
+                                           CUSPARSE_STATUS_INVALID_VALUE, CUSPARSE_STATUS_ALLOC_FAILED,
+                                           CUSPARSE_STATUS_NOT_SUPPORTED, CUSPARSE_STATUS_EXECUTION_FAILED};
   return statuses[int(problem)];
 }
 
@@ -26,35 +27,53 @@ cudaStream_t stream_of(Handle handle) { return given(handle, Problem::bad_handle
 
 template <class T> void create(T **object) { given(object) = new T; }
 template <class T> void destroy(T *object) { delete object; }
-template <auto Field, class Object, class T> void set(Object *object, T value) { given(object).*Field = value; }
-template <auto Field, class Object, class T> void get(Object *object, T *value) { given(value) = given(object).*Field; }
+template <auto Field, class Object, class T> void set(Object *object, T value) {
+  given(object).*Field = value;
+}
+template <auto Field, class Object, class T> void get(Object *object, T *value) {
+  given(value) = given(object).*Field;
+}
 template <class T> void set_values(T *object, void *values) { given(object).values = values; }
 void get_version(Handle, int *version) { given(version) = CUSPARSE_VERSION; }
 
 template <Format Kind, class Result>
-void create_compressed(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer, const void *inner, const void *values,
-                       cusparseIndexType_t outer_type, cusparseIndexType_t inner_type, cusparseIndexBase_t base, cudaDataType type) {
+void create_compressed(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer,
+                       const void *inner, const void *values, cusparseIndexType_t outer_type,
+                       cusparseIndexType_t inner_type, cusparseIndexBase_t base, cudaDataType type) {
   require(rows >= 0 && columns >= 0 && count >= 0);
   if (Kind == Format::csc) std::swap(rows, columns);
-  given(matrix) = new Sparse{Kind, rows, columns, count, indices_at(outer, outer_type, base), indices_at(inner, inner_type, base), const_cast<void *>(values), type};
+  given(matrix) = new Sparse{Kind,
+                             rows,
+                             columns,
+                             count,
+                             indices_at(outer, outer_type, base),
+                             indices_at(inner, inner_type, base),
+                             const_cast<void *>(values),
+                             type};
 }
 
 template <class Result>
-void create_coordinates(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer, const void *inner, const void *values,
-                        cusparseIndexType_t index_type, cusparseIndexBase_t base, cudaDataType type) {
-  create_compressed<Format::coo>(matrix, rows, columns, count, outer, inner, values, index_type, index_type, base, type);
+void create_coordinates(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer,
+                        const void *inner, const void *values, cusparseIndexType_t index_type,
+                        cusparseIndexBase_t base, cudaDataType type) {
+  create_compressed<Format::coo>(matrix, rows, columns, count, outer, inner, values, index_type, index_type,
+                                 base, type);
 }
 
-template <class Result> void create_vector(Result *vector, int64_t size, const void *values, cudaDataType type) {
+template <class Result>
+void create_vector(Result *vector, int64_t size, const void *values, cudaDataType type) {
   require(size >= 0);
   given(vector) = new cusparseDnVecDescr{{size, 1, 1, 0, const_cast<void *>(values), type}};
 }
 
 template <class Result>
-void create_dense(Result *matrix, int64_t rows, int64_t columns, int64_t leading, const void *values, cudaDataType type, cusparseOrder_t order) {
+void create_dense(Result *matrix, int64_t rows, int64_t columns, int64_t leading, const void *values,
+                  cudaDataType type, cusparseOrder_t order) {
   const bool by_rows = order == CUSPARSE_ORDER_ROW;
-  require(rows >= 0 && columns >= 0 && leading >= (by_rows ? columns : rows) && (by_rows || order == CUSPARSE_ORDER_COL));
-  given(matrix) = new cusparseDnMatDescr{{rows, columns, by_rows ? leading : 1, by_rows ? 1 : leading, const_cast<void *>(values), type}};
+  require(rows >= 0 && columns >= 0 && leading >= (by_rows ? columns : rows) &&
+          (by_rows || order == CUSPARSE_ORDER_COL));
+  given(matrix) = new cusparseDnMatDescr{
+      {rows, columns, by_rows ? leading : 1, by_rows ? 1 : leading, const_cast<void *>(values), type}};
 }
 
 void get_size(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *count) {
@@ -84,18 +103,23 @@ template <class T> __device__ void add_atomically(T *target, T value) {
   if constexpr (Complex<T>) atomicAdd(&target->y, value.y);
 }
 
-void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha, const Sparse a, const Dense &b_stored,
-              const void *beta, const Dense c, cudaDataType compute) {
+void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation,
+              const void *alpha, const Sparse a, const Dense &b_stored, const void *beta, const Dense c,
+              cudaDataType compute) {
   const cudaStream_t stream = stream_of(handle);
-  require(unsigned(a_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE && unsigned(b_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+  require(unsigned(a_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE &&
+          unsigned(b_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
   const bool lines_are_rows = (a_operation == CUSPARSE_OPERATION_NON_TRANSPOSE) != a.is_by_columns();
   const Dense b = b_operation == CUSPARSE_OPERATION_NON_TRANSPOSE ? b_stored : b_stored.transposed();
-  require(c.columns == b.columns && (lines_are_rows ? c.rows : b.rows) == a.lines && (lines_are_rows ? b.rows : c.rows) == a.line_length);
+  require(c.columns == b.columns && (lines_are_rows ? c.rows : b.rows) == a.lines &&
+          (lines_are_rows ? b.rows : c.rows) == a.line_length);
 
   with_arithmetic(compute, [&]<class T>(T) {
-    require(serves<T>(a.type) && serves<T>(b.type) && serves<T>(c.type) && c.type != CUDA_R_8I, Problem::not_supported);
+    require(serves<T>(a.type) && serves<T>(b.type) && serves<T>(c.type) && c.type != CUDA_R_8I,
+            Problem::not_supported);
     const auto term = [=] __device__(int64_t entry, int64_t inner, int64_t column) {
-      const T left = read<T>(a.values, a.type, entry), right = read<T>(b.values, b.type, b.place(inner, column));
+      const T left = read<T>(a.values, a.type, entry),
+              right = read<T>(b.values, b.type, b.place(inner, column));
       return (a_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE ? conjugate(left) : left) *
              (b_operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE ? conjugate(right) : right);
     };
@@ -107,28 +131,37 @@ void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_
     if (sums) {
       check(cudaMemsetAsync(sums, 0, size * sizeof(T), stream));
       for_each(stream, a.count * c.columns, [=] __device__(size_t index) {
-        const int64_t entry = index % a.count, column = index / a.count, line = a.line_of(entry), other = a.inner[entry];
-        add_atomically(sums + column * c.rows + (lines_are_rows ? line : other), term(entry, lines_are_rows ? other : line, column));
+        const int64_t entry = index % a.count, column = index / a.count, line = a.line_of(entry),
+                      other = a.inner[entry];
+        add_atomically(sums + column * c.rows + (lines_are_rows ? line : other),
+                       term(entry, lines_are_rows ? other : line, column));
       });
     }
     const bool on_device = handle->pointer_mode == CUSPARSE_POINTER_MODE_DEVICE;
-    for_each(stream, size, [=, scale = Scalar<T>::at(alpha, on_device, compute), kept = Scalar<T>::at(beta, on_device, compute)] __device__(size_t index) {
-      const int64_t row = index % c.rows, column = index / c.rows, place = c.place(row, column);
-      T sum = gathers ? T{} : sums[index];
-      for (int64_t entry = gathers ? a.outer[row] : 0; gathers && entry < a.outer[row + 1]; ++entry) sum = sum + term(entry, a.inner[entry], column);
-      sum = scale.get() * sum;
-      write(c.values, c.type, place, is_zero(kept.get()) ? sum : sum + kept.get() * read<T>(c.values, c.type, place));
-    });
+    for_each(stream, size,
+             [=, scale = Scalar<T>::at(alpha, on_device, compute),
+              kept = Scalar<T>::at(beta, on_device, compute)] __device__(size_t index) {
+               const int64_t row = index % c.rows, column = index / c.rows, place = c.place(row, column);
+               T sum = gathers ? T{} : sums[index];
+               for (int64_t entry = gathers ? a.outer[row] : 0; gathers && entry < a.outer[row + 1]; ++entry)
+                 sum = sum + term(entry, a.inner[entry], column);
+               sum = scale.get() * sum;
+               write(c.values, c.type, place,
+                     is_zero(kept.get()) ? sum : sum + kept.get() * read<T>(c.values, c.type, place));
+             });
   });
 }
 
-void times_vector(Handle handle, cusparseOperation_t operation, const void *alpha, const Sparse *a, const Dense *x, const void *beta, Dense *y,
-                  cudaDataType compute, cusparseSpMVAlg_t, void *) {
-  multiply(handle, operation, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, given(a), given(x), beta, given(y), compute);
+void times_vector(Handle handle, cusparseOperation_t operation, const void *alpha, const Sparse *a,
+                  const Dense *x, const void *beta, Dense *y, cudaDataType compute, cusparseSpMVAlg_t,
+                  void *) {
+  multiply(handle, operation, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, given(a), given(x), beta, given(y),
+           compute);
 }
 
-void times_matrix(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha, const Sparse *a, const Dense *b,
-                  const void *beta, Dense *c, cudaDataType compute, cusparseSpMMAlg_t, void *) {
+void times_matrix(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation,
+                  const void *alpha, const Sparse *a, const Dense *b, const void *beta, Dense *c,
+                  cudaDataType compute, cusparseSpMMAlg_t, void *) {
   multiply(handle, a_operation, b_operation, alpha, given(a), given(b), beta, given(c), compute);
 }
 
@@ -149,7 +182,8 @@ void to_dense(Handle handle, const Sparse *from, Dense *to, cusparseSparseToDens
       write(dense.values, dense.type, dense.place(index % dense.rows, index / dense.rows), T{});
     });
     for_each(stream_of(handle), sparse.count, [=] __device__(size_t entry) {
-      write(dense.values, dense.type, dense.place(sparse.line_of(entry), sparse.inner[entry]), read<T>(sparse.values, sparse.type, entry));
+      write(dense.values, dense.type, dense.place(sparse.line_of(entry), sparse.inner[entry]),
+            read<T>(sparse.values, sparse.type, entry));
     });
   });
 }
@@ -193,41 +227,52 @@ template <bool Fills> void compress_dense(Handle handle, const Dense *from, Spar
   check(cudaStreamSynchronize(stream));
 }
 
-void count_nonzeros(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) { compress_dense<false>(handle, from, to); }
-void to_sparse(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) { compress_dense<true>(handle, from, to); }
+void count_nonzeros(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) {
+  compress_dense<false>(handle, from, to);
+}
+void to_sparse(Handle handle, const Dense *from, Sparse *to, cusparseDenseToSparseAlg_t, void *) {
+  compress_dense<true>(handle, from, to);
+}
 
 Sparse pattern_of(Format format, int lines, int count, const int *outer, cusparseIndexBase_t base) {
   require(lines >= 0 && count >= 0);
-  return {.format = format, .lines = lines, .count = count, .outer = indices_at(outer, CUSPARSE_INDEX_32I, base)};
+  return {
+      .format = format, .lines = lines, .count = count, .outer = indices_at(outer, CUSPARSE_INDEX_32I, base)};
 }
 
-void compress(Handle handle, const int *indices, int count, int rows, int *offsets, cusparseIndexBase_t base) {
-  for_each(stream_of(handle), rows + 1, [=, matrix = pattern_of(Format::coo, rows, count, indices, base)] __device__(size_t row) {
-    offsets[row] = matrix.start_of(row) + base;
-  });
+void compress(Handle handle, const int *indices, int count, int rows, int *offsets,
+              cusparseIndexBase_t base) {
+  for_each(stream_of(handle), rows + 1,
+           [=, matrix = pattern_of(Format::coo, rows, count, indices, base)]
+           __device__(size_t row) { offsets[row] = matrix.start_of(row) + base; });
 }
 
 void expand(Handle handle, const int *offsets, int count, int rows, int *indices, cusparseIndexBase_t base) {
-  for_each(stream_of(handle), count, [=, matrix = pattern_of(Format::csr, rows, count, offsets, base)] __device__(size_t entry) {
-    indices[entry] = matrix.line_of(entry) + base;
-  });
+  for_each(stream_of(handle), count,
+           [=, matrix = pattern_of(Format::csr, rows, count, offsets, base)]
+           __device__(size_t entry) { indices[entry] = matrix.line_of(entry) + base; });
 }
 
-// Entries are dropped into their columns in any order, and each then finds its place by counting those before it.
-void transpose(Handle handle, int rows, int columns, int count, const void *values, const int *offsets, const int *indices, void *new_values,
-               int *new_offsets, int *new_indices, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t, void *) {
+// Entries are dropped into their columns in any order, and each then finds its place by counting those before
+// it.
+void transpose(Handle handle, int rows, int columns, int count, const void *values, const int *offsets,
+               const int *indices, void *new_values, int *new_offsets, int *new_indices, cudaDataType type,
+               cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t, void *) {
   const cudaStream_t stream = stream_of(handle);
   const Sparse matrix = pattern_of(Format::csr, rows, count, offsets, base);
   require(columns >= 0);
   require(type != CUDA_R_8I, Problem::not_supported);
   const Scratch<int64_t> scratch(columns + 1 + size_t(count), stream);
   int64_t *const starts = scratch.data(), *const gathered = starts + columns + 1;
-  const auto take = [] __device__(int64_t *counter) { return atomicAdd(reinterpret_cast<unsigned long long *>(counter), 1); };
+  const auto take = []
+      __device__(int64_t *counter) { return atomicAdd(reinterpret_cast<unsigned long long *>(counter), 1); };
   check(cudaMemsetAsync(starts, 0, (columns + 1) * sizeof *starts, stream));
   for_each(stream, count, [=] __device__(size_t entry) { take(starts + indices[entry] - base + 1); });
   accumulate(stream, starts, columns);
-  for_each(stream, columns + 1, [=] __device__(size_t column) { new_offsets[column] = starts[column] + base; });
-  for_each(stream, count, [=] __device__(size_t entry) { gathered[take(starts + indices[entry] - base)] = entry; });
+  for_each(stream, columns + 1,
+           [=] __device__(size_t column) { new_offsets[column] = starts[column] + base; });
+  for_each(stream, count,
+           [=] __device__(size_t entry) { gathered[take(starts + indices[entry] - base)] = entry; });
   with_arithmetic(type, [&]<class T>(T) {
     for_each(stream, count, [=] __device__(size_t entry) {
       const int column = indices[entry] - base;
@@ -239,10 +284,18 @@ void transpose(Handle handle, int rows, int columns, int count, const void *valu
   });
 }
 
-constexpr const char *status_names[] = {
-    "CUSPARSE_STATUS_SUCCESS", "CUSPARSE_STATUS_NOT_INITIALIZED", "CUSPARSE_STATUS_ALLOC_FAILED", "CUSPARSE_STATUS_INVALID_VALUE",
-    "CUSPARSE_STATUS_ARCH_MISMATCH", "CUSPARSE_STATUS_MAPPING_ERROR", "CUSPARSE_STATUS_EXECUTION_FAILED", "CUSPARSE_STATUS_INTERNAL_ERROR",
-    "CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED", "CUSPARSE_STATUS_ZERO_PIVOT", "CUSPARSE_STATUS_NOT_SUPPORTED", "CUSPARSE_STATUS_INSUFFICIENT_RESOURCES"};
+constexpr const char *status_names[] = {"CUSPARSE_STATUS_SUCCESS",
+                                        "CUSPARSE_STATUS_NOT_INITIALIZED",
+                                        "CUSPARSE_STATUS_ALLOC_FAILED",
+                                        "CUSPARSE_STATUS_INVALID_VALUE",
+                                        "CUSPARSE_STATUS_ARCH_MISMATCH",
+                                        "CUSPARSE_STATUS_MAPPING_ERROR",
+                                        "CUSPARSE_STATUS_EXECUTION_FAILED",
+                                        "CUSPARSE_STATUS_INTERNAL_ERROR",
+                                        "CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED",
+                                        "CUSPARSE_STATUS_ZERO_PIVOT",
+                                        "CUSPARSE_STATUS_NOT_SUPPORTED",
+                                        "CUSPARSE_STATUS_INSUFFICIENT_RESOURCES"};
 
 }  // namespace
 }  // namespace scalepy::cuda_x
@@ -300,4 +353,6 @@ extern "C" const char *cusparseGetErrorName(cusparseStatus_t status) {
   return unsigned(status) < std::size(status_names) ? status_names[status] : "unrecognized error code";
 }
 
-extern "C" const char *cusparseGetErrorString(cusparseStatus_t status) { return cusparseGetErrorName(status); }
+extern "C" const char *cusparseGetErrorString(cusparseStatus_t status) {
+  return cusparseGetErrorName(status);
+}

@@ -14,10 +14,13 @@ struct Indices {
   bool is_wide;
   int base;
 
-  __device__ int64_t operator[](int64_t place) const { return (is_wide ? static_cast<int64_t *>(data)[place] : static_cast<int *>(data)[place]) - base; }
+  __device__ int64_t operator[](int64_t place) const {
+    return (is_wide ? static_cast<int64_t *>(data)[place] : static_cast<int *>(data)[place]) - base;
+  }
 
   __device__ void set(int64_t place, int64_t value) const {
-    is_wide ? void(static_cast<int64_t *>(data)[place] = value + base) : void(static_cast<int *>(data)[place] = value + base);
+    is_wide ? void(static_cast<int64_t *>(data)[place] = value + base)
+            : void(static_cast<int *>(data)[place] = value + base);
   }
 
   // The first of `count` sorted indices that is at least `value`.
@@ -43,7 +46,9 @@ struct Dense {
   cudaDataType type;
 
   Dense transposed() const { return {columns, rows, column_step, row_step, values, type}; }
-  __device__ int64_t place(int64_t row, int64_t column) const { return row * row_step + column * column_step; }
+  __device__ int64_t place(int64_t row, int64_t column) const {
+    return row * row_step + column * column_step;
+  }
 };
 
 }  // namespace scalepy::cuda_x
@@ -51,7 +56,8 @@ struct Dense {
 struct cusparseDnVecDescr : scalepy::cuda_x::Dense {};
 struct cusparseDnMatDescr : scalepy::cuda_x::Dense {};
 
-// A line is a row, or for CSC a column. `outer` holds the start of each line, or for COO the line of each entry.
+// A line is a row, or for CSC a column. `outer` holds the start of each line, or for COO the line of each
+// entry.
 struct cusparseSpMatDescr {
   scalepy::cuda_x::Format format;
   int64_t lines, line_length, count;
@@ -61,8 +67,12 @@ struct cusparseSpMatDescr {
 
   __host__ __device__ bool is_compressed() const { return format != scalepy::cuda_x::Format::coo; }
   bool is_by_columns() const { return format == scalepy::cuda_x::Format::csc; }
-  __device__ int64_t start_of(int64_t line) const { return is_compressed() ? outer[line] : outer.lower_bound(count, line); }
-  __device__ int64_t line_of(int64_t entry) const { return is_compressed() ? outer.lower_bound(lines + 1, entry + 1) - 1 : outer[entry]; }
+  __device__ int64_t start_of(int64_t line) const {
+    return is_compressed() ? outer[line] : outer.lower_bound(count, line);
+  }
+  __device__ int64_t line_of(int64_t entry) const {
+    return is_compressed() ? outer.lower_bound(lines + 1, entry + 1) - 1 : outer[entry];
+  }
 };
 
 struct cusparseMatDescr {

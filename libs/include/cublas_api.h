@@ -114,76 +114,170 @@ cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t m
 cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t *mode);
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t handle, void *workspace, size_t bytes);
 cublasStatus_t cublasSetVector(int n, int element_bytes, const void *x, int incx, void *y, int incy);
-cublasStatus_t cublasSetVectorAsync(int n, int element_bytes, const void *x, int incx, void *y, int incy, cudaStream_t stream);
-cublasStatus_t cublasSetMatrix(int rows, int columns, int element_bytes, const void *a, int lda, void *b, int ldb);
-cublasStatus_t cublasSetMatrixAsync(int rows, int columns, int element_bytes, const void *a, int lda, void *b, int ldb, cudaStream_t stream);
+cublasStatus_t cublasSetVectorAsync(int n, int element_bytes, const void *x, int incx, void *y, int incy,
+                                    cudaStream_t stream);
+cublasStatus_t cublasSetMatrix(int rows, int columns, int element_bytes, const void *a, int lda, void *b,
+                               int ldb);
+cublasStatus_t cublasSetMatrixAsync(int rows, int columns, int element_bytes, const void *a, int lda, void *b,
+                                    int ldb, cudaStream_t stream);
 cublasStatus_t cublasGetVector(int n, int element_bytes, const void *x, int incx, void *y, int incy);
-cublasStatus_t cublasGetVectorAsync(int n, int element_bytes, const void *x, int incx, void *y, int incy, cudaStream_t stream);
-cublasStatus_t cublasGetMatrix(int rows, int columns, int element_bytes, const void *a, int lda, void *b, int ldb);
-cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int element_bytes, const void *a, int lda, void *b, int ldb, cudaStream_t stream);
-cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *a, cudaDataType a_type, int lda, const void *b, cudaDataType b_type, int ldb, const void *beta, void *c, cudaDataType c_type, int ldc, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *const a[], cudaDataType a_type, int lda, const void *const b[], cudaDataType b_type, int ldb, const void *beta, void *const c[], cudaDataType c_type, int ldc, int batches, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const void *alpha, const void *a, cudaDataType a_type, int lda, long long a_step, const void *b, cudaDataType b_type, int ldb, long long b_step, const void *beta, void *c, cudaDataType c_type, int ldc, long long c_step, int batches, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
-cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const float *alpha, const void *a, cudaDataType a_type, int lda, const void *b, cudaDataType b_type, int ldb, const float *beta, void *c, cudaDataType c_type, int ldc);
+cublasStatus_t cublasGetVectorAsync(int n, int element_bytes, const void *x, int incx, void *y, int incy,
+                                    cudaStream_t stream);
+cublasStatus_t cublasGetMatrix(int rows, int columns, int element_bytes, const void *a, int lda, void *b,
+                               int ldb);
+cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int element_bytes, const void *a, int lda, void *b,
+                                    int ldb, cudaStream_t stream);
+cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
+                            int n, int k, const void *alpha, const void *a, cudaDataType a_type, int lda,
+                            const void *b, cudaDataType b_type, int ldb, const void *beta, void *c,
+                            cudaDataType c_type, int ldc, cublasComputeType_t compute,
+                            cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmBatchedEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,
+                                   int m, int n, int k, const void *alpha, const void *const a[],
+                                   cudaDataType a_type, int lda, const void *const b[], cudaDataType b_type,
+                                   int ldb, const void *beta, void *const c[], cudaDataType c_type, int ldc,
+                                   int batches, cublasComputeType_t compute, cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation_t transa,
+                                          cublasOperation_t transb, int m, int n, int k, const void *alpha,
+                                          const void *a, cudaDataType a_type, int lda, long long a_step,
+                                          const void *b, cudaDataType b_type, int ldb, long long b_step,
+                                          const void *beta, void *c, cudaDataType c_type, int ldc,
+                                          long long c_step, int batches, cublasComputeType_t compute,
+                                          cublasGemmAlgo_t algorithm);
+cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
+                             int n, int k, const float *alpha, const void *a, cudaDataType a_type, int lda,
+                             const void *b, cudaDataType b_type, int ldb, const float *beta, void *c,
+                             cudaDataType c_type, int ldc);
 
 /* X is the letter of the type T, and R is the type of its real part. */
-#define __SCALEPY_BLAS_EVERY(X, T, R, Norm, Index) \
-  cublasStatus_t cublas##X##axpy_v2(cublasHandle_t handle, int n, const T *alpha, const T *x, int incx, T *y, int incy); \
-  cublasStatus_t cublas##X##scal_v2(cublasHandle_t handle, int n, const T *alpha, T *x, int incx); \
-  cublasStatus_t cublas##X##copy_v2(cublasHandle_t handle, int n, const T *x, int incx, T *y, int incy); \
-  cublasStatus_t cublas##X##swap_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy); \
-  cublasStatus_t cublas##X##rot_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const R *c, const T *s); \
-  cublasStatus_t cublas##X##gemv_v2(cublasHandle_t handle, cublasOperation_t operation, int m, int n, const T *alpha, const T *a, int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##symv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *a, int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##syr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *x, int incx, T *a, int lda); \
-  cublasStatus_t cublas##X##trmv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, const T *a, int lda, T *x, int incx); \
-  cublasStatus_t cublas##X##trsv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, const T *a, int lda, T *x, int incx); \
-  cublasStatus_t cublas##X##symm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb, const T *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##syrk_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, int n, int k, const T *alpha, const T *a, int lda, const T *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##trmm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb, T *c, int ldc); \
-  cublasStatus_t cublas##X##trsm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int m, int n, const T *alpha, const T *a, int lda, T *b, int ldb); \
-  cublasStatus_t cublas##X##gemm_v2(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb, const T *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##trsmBatched(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int m, int n, const T *alpha, const T *const a[], int lda, T *const b[], int ldb, int batches); \
-  cublasStatus_t cublas##X##geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, const T *alpha, const T *a, int lda, const T *beta, const T *b, int ldb, T *c, int ldc); \
-  cublasStatus_t cublas##X##dgmm(cublasHandle_t handle, cublasSideMode_t side, int m, int n, const T *a, int lda, const T *x, int incx, T *c, int ldc); \
-  cublasStatus_t cublas##X##rotg_v2(cublasHandle_t handle, T *a, T *b, R *c, T *s); \
-  cublasStatus_t cublas##X##gbmv_v2(cublasHandle_t handle, cublasOperation_t operation, int m, int n, int kl, int ku, const T *alpha, const T *a, int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##tbmv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, int k, const T *a, int lda, T *x, int incx); \
-  cublasStatus_t cublas##X##tbsv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, int k, const T *a, int lda, T *x, int incx); \
-  cublasStatus_t cublas##X##tpmv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, const T *packed, T *x, int incx); \
-  cublasStatus_t cublas##X##tpsv_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, cublasDiagType_t diagonal, int n, const T *packed, T *x, int incx); \
-  cublasStatus_t cublas##X##syr2_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *x, int incx, const T *y, int incy, T *a, int lda); \
-  cublasStatus_t cublas##X##syr2k_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb, const T *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T *const a[], int lda, int *pivots, int *info, int batches); \
-  cublasStatus_t cublas##X##getriBatched(cublasHandle_t handle, int n, const T *const a[], int lda, const int *pivots, T *const c[], int ldc, int *info, int batches); \
-  cublasStatus_t cublas##X##getrsBatched(cublasHandle_t handle, cublasOperation_t operation, int n, int columns, const T *const a[], int lda, const int *pivots, T *const b[], int ldb, int *info, int batches); \
-  cublasStatus_t cublas##Norm##nrm2_v2(cublasHandle_t handle, int n, const T *x, int incx, R *result); \
-  cublasStatus_t cublas##Norm##asum_v2(cublasHandle_t handle, int n, const T *x, int incx, R *result); \
-  cublasStatus_t cublas##Index##amax_v2(cublasHandle_t handle, int n, const T *x, int incx, int *result); \
+#define __SCALEPY_BLAS_EVERY(X, T, R, Norm, Index)                                                           \
+  cublasStatus_t cublas##X##axpy_v2(cublasHandle_t handle, int n, const T *alpha, const T *x, int incx,      \
+                                    T *y, int incy);                                                         \
+  cublasStatus_t cublas##X##scal_v2(cublasHandle_t handle, int n, const T *alpha, T *x, int incx);           \
+  cublasStatus_t cublas##X##copy_v2(cublasHandle_t handle, int n, const T *x, int incx, T *y, int incy);     \
+  cublasStatus_t cublas##X##swap_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy);           \
+  cublasStatus_t cublas##X##rot_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const R *c, \
+                                   const T *s);                                                              \
+  cublasStatus_t cublas##X##gemv_v2(cublasHandle_t handle, cublasOperation_t operation, int m, int n,        \
+                                    const T *alpha, const T *a, int lda, const T *x, int incx,               \
+                                    const T *beta, T *y, int incy);                                          \
+  cublasStatus_t cublas##X##symv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *a, int lda, const T *x, int incx, const T *beta, T *y,          \
+                                    int incy);                                                               \
+  cublasStatus_t cublas##X##syr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,      \
+                                   const T *x, int incx, T *a, int lda);                                     \
+  cublasStatus_t cublas##X##trmv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n,           \
+                                    const T *a, int lda, T *x, int incx);                                    \
+  cublasStatus_t cublas##X##trsv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n,           \
+                                    const T *a, int lda, T *x, int incx);                                    \
+  cublasStatus_t cublas##X##symm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,     \
+                                    int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,  \
+                                    const T *beta, T *c, int ldc);                                           \
+  cublasStatus_t cublas##X##syrk_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, int n, int k, const T *alpha, const T *a,   \
+                                    int lda, const T *beta, T *c, int ldc);                                  \
+  cublasStatus_t cublas##X##trmm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,     \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int m, int n,    \
+                                    const T *alpha, const T *a, int lda, const T *b, int ldb, T *c,          \
+                                    int ldc);                                                                \
+  cublasStatus_t cublas##X##trsm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,     \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int m, int n,    \
+                                    const T *alpha, const T *a, int lda, T *b, int ldb);                     \
+  cublasStatus_t cublas##X##gemm_v2(cublasHandle_t handle, cublasOperation_t transa,                         \
+                                    cublasOperation_t transb, int m, int n, int k, const T *alpha,           \
+                                    const T *a, int lda, const T *b, int ldb, const T *beta, T *c, int ldc); \
+  cublasStatus_t cublas##X##trsmBatched(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, \
+                                        cublasOperation_t operation, cublasDiagType_t diagonal, int m,       \
+                                        int n, const T *alpha, const T *const a[], int lda, T *const b[],    \
+                                        int ldb, int batches);                                               \
+  cublasStatus_t cublas##X##geam(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb,  \
+                                 int m, int n, const T *alpha, const T *a, int lda, const T *beta,           \
+                                 const T *b, int ldb, T *c, int ldc);                                        \
+  cublasStatus_t cublas##X##dgmm(cublasHandle_t handle, cublasSideMode_t side, int m, int n, const T *a,     \
+                                 int lda, const T *x, int incx, T *c, int ldc);                              \
+  cublasStatus_t cublas##X##rotg_v2(cublasHandle_t handle, T *a, T *b, R *c, T *s);                          \
+  cublasStatus_t cublas##X##gbmv_v2(cublasHandle_t handle, cublasOperation_t operation, int m, int n,        \
+                                    int kl, int ku, const T *alpha, const T *a, int lda, const T *x,         \
+                                    int incx, const T *beta, T *y, int incy);                                \
+  cublasStatus_t cublas##X##tbmv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n, int k,    \
+                                    const T *a, int lda, T *x, int incx);                                    \
+  cublasStatus_t cublas##X##tbsv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n, int k,    \
+                                    const T *a, int lda, T *x, int incx);                                    \
+  cublasStatus_t cublas##X##tpmv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n,           \
+                                    const T *packed, T *x, int incx);                                        \
+  cublasStatus_t cublas##X##tpsv_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, cublasDiagType_t diagonal, int n,           \
+                                    const T *packed, T *x, int incx);                                        \
+  cublasStatus_t cublas##X##syr2_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *x, int incx, const T *y, int incy, T *a, int lda);              \
+  cublasStatus_t cublas##X##syr2k_v2(cublasHandle_t handle, cublasFillMode_t fill,                           \
+                                     cublasOperation_t operation, int n, int k, const T *alpha, const T *a,  \
+                                     int lda, const T *b, int ldb, const T *beta, T *c, int ldc);            \
+  cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T *const a[], int lda, int *pivots,   \
+                                         int *info, int batches);                                            \
+  cublasStatus_t cublas##X##getriBatched(cublasHandle_t handle, int n, const T *const a[], int lda,          \
+                                         const int *pivots, T *const c[], int ldc, int *info, int batches);  \
+  cublasStatus_t cublas##X##getrsBatched(cublasHandle_t handle, cublasOperation_t operation, int n,          \
+                                         int columns, const T *const a[], int lda, const int *pivots,        \
+                                         T *const b[], int ldb, int *info, int batches);                     \
+  cublasStatus_t cublas##Norm##nrm2_v2(cublasHandle_t handle, int n, const T *x, int incx, R *result);       \
+  cublasStatus_t cublas##Norm##asum_v2(cublasHandle_t handle, int n, const T *x, int incx, R *result);       \
+  cublasStatus_t cublas##Index##amax_v2(cublasHandle_t handle, int n, const T *x, int incx, int *result);    \
   cublasStatus_t cublas##Index##amin_v2(cublasHandle_t handle, int n, const T *x, int incx, int *result);
 
-#define __SCALEPY_BLAS_BATCHED(X, T) \
-  cublasStatus_t cublas##X##gemmBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const T *alpha, const T *const a[], int lda, const T *const b[], int ldb, const T *beta, T *const c[], int ldc, int batches); \
-  cublasStatus_t cublas##X##gemmStridedBatched(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const T *alpha, const T *a, int lda, long long a_step, const T *b, int ldb, long long b_step, const T *beta, T *c, int ldc, long long c_step, int batches);
+#define __SCALEPY_BLAS_BATCHED(X, T)                                                                   \
+  cublasStatus_t cublas##X##gemmBatched(cublasHandle_t handle, cublasOperation_t transa,               \
+                                        cublasOperation_t transb, int m, int n, int k, const T *alpha, \
+                                        const T *const a[], int lda, const T *const b[], int ldb,      \
+                                        const T *beta, T *const c[], int ldc, int batches);            \
+  cublasStatus_t cublas##X##gemmStridedBatched(                                                        \
+      cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k,  \
+      const T *alpha, const T *a, int lda, long long a_step, const T *b, int ldb, long long b_step,    \
+      const T *beta, T *c, int ldc, long long c_step, int batches);
 
-#define __SCALEPY_BLAS_REAL(X, T) \
-  cublasStatus_t cublas##X##dot_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy, T *result); \
-  cublasStatus_t cublas##X##ger_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x, int incx, const T *y, int incy, T *a, int lda); \
-  cublasStatus_t cublas##X##rotm_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy, const T *parameters); \
-  cublasStatus_t cublas##X##sbmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, int k, const T *alpha, const T *a, int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##spmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *packed, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##spr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *x, int incx, T *packed);
+#define __SCALEPY_BLAS_REAL(X, T)                                                                            \
+  cublasStatus_t cublas##X##dot_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy, \
+                                   T *result);                                                               \
+  cublasStatus_t cublas##X##ger_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,          \
+                                   int incx, const T *y, int incy, T *a, int lda);                           \
+  cublasStatus_t cublas##X##rotm_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy,            \
+                                    const T *parameters);                                                    \
+  cublasStatus_t cublas##X##sbmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, int k,              \
+                                    const T *alpha, const T *a, int lda, const T *x, int incx,               \
+                                    const T *beta, T *y, int incy);                                          \
+  cublasStatus_t cublas##X##spmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *packed, const T *x, int incx, const T *beta, T *y, int incy);   \
+  cublasStatus_t cublas##X##spr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,      \
+                                   const T *x, int incx, T *packed);
 
-#define __SCALEPY_BLAS_COMPLEX(X, T, R, Mixed) \
-  cublasStatus_t cublas##X##dotu_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy, T *result); \
-  cublasStatus_t cublas##X##dotc_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y, int incy, T *result); \
-  cublasStatus_t cublas##X##geru_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x, int incx, const T *y, int incy, T *a, int lda); \
-  cublasStatus_t cublas##X##gerc_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x, int incx, const T *y, int incy, T *a, int lda); \
-  cublasStatus_t cublas##X##hemv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha, const T *a, int lda, const T *x, int incx, const T *beta, T *y, int incy); \
-  cublasStatus_t cublas##X##her_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const R *alpha, const T *x, int incx, T *a, int lda); \
-  cublasStatus_t cublas##X##hemm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill, int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb, const T *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##herk_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, int n, int k, const R *alpha, const T *a, int lda, const R *beta, T *c, int ldc); \
-  cublasStatus_t cublas##X##her2k_v2(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb, const R *beta, T *c, int ldc); \
+#define __SCALEPY_BLAS_COMPLEX(X, T, R, Mixed)                                                              \
+  cublasStatus_t cublas##X##dotu_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,         \
+                                    int incy, T *result);                                                   \
+  cublasStatus_t cublas##X##dotc_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,         \
+                                    int incy, T *result);                                                   \
+  cublasStatus_t cublas##X##geru_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,        \
+                                    int incx, const T *y, int incy, T *a, int lda);                         \
+  cublasStatus_t cublas##X##gerc_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,        \
+                                    int incx, const T *y, int incy, T *a, int lda);                         \
+  cublasStatus_t cublas##X##hemv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,    \
+                                    const T *a, int lda, const T *x, int incx, const T *beta, T *y,         \
+                                    int incy);                                                              \
+  cublasStatus_t cublas##X##her_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const R *alpha,     \
+                                   const T *x, int incx, T *a, int lda);                                    \
+  cublasStatus_t cublas##X##hemm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,    \
+                                    int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb, \
+                                    const T *beta, T *c, int ldc);                                          \
+  cublasStatus_t cublas##X##herk_v2(cublasHandle_t handle, cublasFillMode_t fill,                           \
+                                    cublasOperation_t operation, int n, int k, const R *alpha, const T *a,  \
+                                    int lda, const R *beta, T *c, int ldc);                                 \
+  cublasStatus_t cublas##X##her2k_v2(cublasHandle_t handle, cublasFillMode_t fill,                          \
+                                     cublasOperation_t operation, int n, int k, const T *alpha, const T *a, \
+                                     int lda, const T *b, int ldb, const R *beta, T *c, int ldc);           \
   cublasStatus_t cublas##Mixed##scal_v2(cublasHandle_t handle, int n, const R *alpha, T *x, int incx);
 
 __SCALEPY_BLAS_EVERY(S, float, float, S, Is)
@@ -200,7 +294,9 @@ __SCALEPY_BLAS_COMPLEX(C, cuComplex, float, Cs)
 __SCALEPY_BLAS_COMPLEX(Z, cuDoubleComplex, double, Zd)
 #ifdef __cplusplus
 __SCALEPY_BLAS_BATCHED(H, __half)
-cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m, int n, int k, const __half *alpha, const __half *a, int lda, const __half *b, int ldb, const __half *beta, __half *c, int ldc);
+cublasStatus_t cublasHgemm(cublasHandle_t handle, cublasOperation_t transa, cublasOperation_t transb, int m,
+                           int n, int k, const __half *alpha, const __half *a, int lda, const __half *b,
+                           int ldb, const __half *beta, __half *c, int ldc);
 #endif
 
 __SCALEPY_END_C

@@ -38,7 +38,8 @@ typedef enum {
   CUFFT_NVRTC_FAILURE = 18,
   CUFFT_NVJITLINK_FAILURE = 19,
   CUFFT_NVSHMEM_FAILURE = 20,
-} cufftResult, cufftResult_t;
+} cufftResult,
+    cufftResult_t;
 
 typedef enum {
   CUFFT_R2C = 0x2a,
@@ -47,8 +48,8 @@ typedef enum {
   CUFFT_D2Z = 0x6a,
   CUFFT_Z2D = 0x6c,
   CUFFT_Z2Z = 0x69,
-} cufftType, cufftType_t;
-
+} cufftType,
+    cufftType_t;
 
 __SCALEPY_BEGIN_C
 
@@ -64,14 +65,23 @@ cufftResult cufftMakePlan1d(cufftHandle plan, int size, cufftType type, int batc
 cufftResult cufftPlan2d(cufftHandle *plan, int rows, int columns, cufftType type);
 cufftResult cufftMakePlan2d(cufftHandle plan, int rows, int columns, cufftType type, size_t *work_bytes);
 cufftResult cufftPlan3d(cufftHandle *plan, int planes, int rows, int columns, cufftType type);
-cufftResult cufftMakePlan3d(cufftHandle plan, int planes, int rows, int columns, cufftType type, size_t *work_bytes);
-cufftResult cufftPlanMany(cufftHandle *plan, int rank, int *sizes, int *input_embedding, int input_step, int input_distance, int *output_embedding, int output_step, int output_distance, cufftType type, int batches);
-cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *sizes, int *input_embedding, int input_step, int input_distance, int *output_embedding, int output_step, int output_distance, cufftType type, int batches, size_t *work_bytes);
-cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long *sizes, long long *input_embedding, long long input_step, long long input_distance, long long *output_embedding, long long output_step, long long output_distance, cufftType type, long long batches, size_t *work_bytes);
+cufftResult cufftMakePlan3d(cufftHandle plan, int planes, int rows, int columns, cufftType type,
+                            size_t *work_bytes);
+cufftResult cufftPlanMany(cufftHandle *plan, int rank, int *sizes, int *input_embedding, int input_step,
+                          int input_distance, int *output_embedding, int output_step, int output_distance,
+                          cufftType type, int batches);
+cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int *sizes, int *input_embedding, int input_step,
+                              int input_distance, int *output_embedding, int output_step, int output_distance,
+                              cufftType type, int batches, size_t *work_bytes);
+cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long *sizes, long long *input_embedding,
+                                long long input_step, long long input_distance, long long *output_embedding,
+                                long long output_step, long long output_distance, cufftType type,
+                                long long batches, size_t *work_bytes);
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *input, cufftComplex *output, int direction);
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *input, cufftComplex *output);
 cufftResult cufftExecC2R(cufftHandle plan, cufftComplex *input, cufftReal *output);
-cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *input, cufftDoubleComplex *output, int direction);
+cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *input, cufftDoubleComplex *output,
+                         int direction);
 cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal *input, cufftDoubleComplex *output);
 cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex *input, cufftDoubleReal *output);
 

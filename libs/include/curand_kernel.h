@@ -45,7 +45,8 @@ __SCALEPY_RANDOM Polynomial multiply(Polynomial a, Polynomial b) {
   for (int bit = 0; bit < 160; bit++) {
     const unsigned overflows = 0 - (sum.words[4] >> 31), adds = 0 - (b.words[4] >> 31);
     for (int i = 4; i >= 0; i--) {
-      sum.words[i] = (sum.words[i] << 1 | (i ? sum.words[i - 1] >> 31 : 0)) ^ (modulus[i] & overflows) ^ (a.words[i] & adds);
+      sum.words[i] = (sum.words[i] << 1 | (i ? sum.words[i - 1] >> 31 : 0)) ^ (modulus[i] & overflows) ^
+                     (a.words[i] & adds);
       b.words[i] = b.words[i] << 1 | (i ? b.words[i - 1] >> 31 : 0);
     }
   }
@@ -89,9 +90,16 @@ __SCALEPY_RANDOM void skipahead_sequence(unsigned long long count, curandState *
   __scalepy_random::jump(state->v, {{0x26294934, 0x77bbc248, 0x1a87dad0, 0x930052d4, 0x947e6dd2}}, count);
 }
 
-__SCALEPY_RANDOM void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandState *state) {
-  const unsigned low = 1099087573u * (unsigned(seed) ^ 0xaad26b49), high = 2591861531u * (unsigned(seed >> 32) ^ 0xf7dcefdd);
-  curandState fresh = {6615241 + high + low, {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low}, 0, 0, 0, 0};
+__SCALEPY_RANDOM void curand_init(unsigned long long seed, unsigned long long sequence,
+                                  unsigned long long offset, curandState *state) {
+  const unsigned low = 1099087573u * (unsigned(seed) ^ 0xaad26b49),
+                 high = 2591861531u * (unsigned(seed >> 32) ^ 0xf7dcefdd);
+  curandState fresh = {6615241 + high + low,
+                       {123456789 + low, 362436069 ^ low, 521288629 + high, 88675123 ^ high, 5783321 + low},
+                       0,
+                       0,
+                       0,
+                       0};
   skipahead_sequence(sequence, &fresh);
   skipahead(offset, &fresh);
   *state = fresh;
@@ -102,17 +110,20 @@ __SCALEPY_RANDOM void curand_init(unsigned long long seed, unsigned long long se
 __SCALEPY_RANDOM uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
   for (int round = 0; round < 10; round++, key.x += 0x9e3779b9, key.y += 0xbb67ae85) {
     const unsigned long long first = 0xd2511f53ull * counter.x, second = 0xcd9e8d57ull * counter.z;
-    counter = make_uint4(unsigned(second >> 32) ^ counter.y ^ key.x, unsigned(second), unsigned(first >> 32) ^ counter.w ^ key.y, unsigned(first));
+    counter = make_uint4(unsigned(second >> 32) ^ counter.y ^ key.x, unsigned(second),
+                         unsigned(first >> 32) ^ counter.w ^ key.y, unsigned(first));
   }
   return counter;
 }
 
 namespace __scalepy_random {
 
-__SCALEPY_RANDOM void advance(curandStatePhilox4_32_10_t *state, unsigned long long sequences, unsigned long long blocks) {
+__SCALEPY_RANDOM void advance(curandStatePhilox4_32_10_t *state, unsigned long long sequences,
+                              unsigned long long blocks) {
   uint4 &counter = state->ctr;
   const unsigned long long low = ((unsigned long long)counter.y << 32 | counter.x) + blocks;
-  const unsigned long long high = ((unsigned long long)counter.w << 32 | counter.z) + sequences + (low < blocks);
+  const unsigned long long high =
+      ((unsigned long long)counter.w << 32 | counter.z) + sequences + (low < blocks);
   counter = make_uint4(unsigned(low), unsigned(low >> 32), unsigned(high), unsigned(high >> 32));
   state->output = curand_Philox4x32_10(counter, state->key);
 }
@@ -127,7 +138,9 @@ __SCALEPY_RANDOM unsigned curand(curandStatePhilox4_32_10_t *state) {
   return used == 0 ? words.x : used == 1 ? words.y : used == 2 ? words.z : words.w;
 }
 
-__SCALEPY_RANDOM uint4 curand4(curandStatePhilox4_32_10_t *state) { return uint4{curand(state), curand(state), curand(state), curand(state)}; }
+__SCALEPY_RANDOM uint4 curand4(curandStatePhilox4_32_10_t *state) {
+  return uint4{curand(state), curand(state), curand(state), curand(state)};
+}
 
 __SCALEPY_RANDOM void skipahead(unsigned long long count, curandStatePhilox4_32_10_t *state) {
   const unsigned used = state->STATE + count % 4;
@@ -135,9 +148,12 @@ __SCALEPY_RANDOM void skipahead(unsigned long long count, curandStatePhilox4_32_
   __scalepy_random::advance(state, 0, count / 4 + used / 4);
 }
 
-__SCALEPY_RANDOM void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10_t *state) { __scalepy_random::advance(state, count, 0); }
+__SCALEPY_RANDOM void skipahead_sequence(unsigned long long count, curandStatePhilox4_32_10_t *state) {
+  __scalepy_random::advance(state, count, 0);
+}
 
-__SCALEPY_RANDOM void curand_init(unsigned long long seed, unsigned long long sequence, unsigned long long offset, curandStatePhilox4_32_10_t *state) {
+__SCALEPY_RANDOM void curand_init(unsigned long long seed, unsigned long long sequence,
+                                  unsigned long long offset, curandStatePhilox4_32_10_t *state) {
   *state = curandStatePhilox4_32_10_t();
   state->key = make_uint2(unsigned(seed), unsigned(seed >> 32));
   state->STATE = offset % 4;
@@ -163,9 +179,15 @@ template <class T, class Pair> __SCALEPY_RANDOM T one_of_two(int &has_spare, T &
 
 }  // namespace __scalepy_random
 
-template <class State> __SCALEPY_RANDOM float curand_uniform(State *state) { return curand(state) * 2.3283064e-10f + 2.3283064e-10f / 2; }
-__SCALEPY_RANDOM double curand_uniform_double(curandState *state) { return __scalepy_random::uniform_53_bits(state); }
-__SCALEPY_RANDOM double curand_uniform_double(curandStatePhilox4_32_10_t *state) { return (curand(state) + 1.) / 4294967296.; }
+template <class State> __SCALEPY_RANDOM float curand_uniform(State *state) {
+  return curand(state) * 2.3283064e-10f + 2.3283064e-10f / 2;
+}
+__SCALEPY_RANDOM double curand_uniform_double(curandState *state) {
+  return __scalepy_random::uniform_53_bits(state);
+}
+__SCALEPY_RANDOM double curand_uniform_double(curandStatePhilox4_32_10_t *state) {
+  return (curand(state) + 1.) / 4294967296.;
+}
 
 __SCALEPY_RANDOM float4 curand_uniform4(curandStatePhilox4_32_10_t *state) {
   return float4{curand_uniform(state), curand_uniform(state), curand_uniform(state), curand_uniform(state)};
@@ -176,7 +198,8 @@ __SCALEPY_RANDOM double2 curand_uniform2_double(curandStatePhilox4_32_10_t *stat
 }
 
 template <class State> __SCALEPY_RANDOM float2 curand_normal2(State *state) {
-  const float radius = sqrtf(-2 * logf(curand_uniform(state))), step = 2.3283064e-10f * 6.2831855f, angle = curand(state) * step + step / 2;
+  const float radius = sqrtf(-2 * logf(curand_uniform(state))), step = 2.3283064e-10f * 6.2831855f,
+              angle = curand(state) * step + step / 2;
 #ifdef __CUDA_ARCH__
   return make_float2(__sinf(angle) * radius, __cosf(angle) * radius);
 #else
@@ -185,7 +208,8 @@ template <class State> __SCALEPY_RANDOM float2 curand_normal2(State *state) {
 }
 
 template <class State> __SCALEPY_RANDOM double2 curand_normal2_double(State *state) {
-  const double radius = sqrt(-2 * log(__scalepy_random::uniform_53_bits(state))), half_turns = 2 * __scalepy_random::uniform_53_bits(state);
+  const double radius = sqrt(-2 * log(__scalepy_random::uniform_53_bits(state))),
+               half_turns = 2 * __scalepy_random::uniform_53_bits(state);
 #ifdef __CUDA_ARCH__
   return make_double2(sinpi(half_turns) * radius, cospi(half_turns) * radius);
 #else
@@ -199,18 +223,21 @@ __SCALEPY_RANDOM float4 curand_normal4(curandStatePhilox4_32_10_t *state) {
 }
 
 template <class State> __SCALEPY_RANDOM float curand_normal(State *state) {
-  return __scalepy_random::one_of_two(state->boxmuller_flag, state->boxmuller_extra, [=] { return curand_normal2(state); });
+  return __scalepy_random::one_of_two(state->boxmuller_flag, state->boxmuller_extra,
+                                      [=] { return curand_normal2(state); });
 }
 
 template <class State> __SCALEPY_RANDOM double curand_normal_double(State *state) {
-  return __scalepy_random::one_of_two(state->boxmuller_flag_double, state->boxmuller_extra_double, [=] { return curand_normal2_double(state); });
+  return __scalepy_random::one_of_two(state->boxmuller_flag_double, state->boxmuller_extra_double,
+                                      [=] { return curand_normal2_double(state); });
 }
 
 template <class State> __SCALEPY_RANDOM float curand_log_normal(State *state, float mean, float deviation) {
   return expf(mean + deviation * curand_normal(state));
 }
 
-template <class State> __SCALEPY_RANDOM double curand_log_normal_double(State *state, double mean, double deviation) {
+template <class State>
+__SCALEPY_RANDOM double curand_log_normal_double(State *state, double mean, double deviation) {
   return exp(mean + deviation * curand_normal_double(state));
 }
 

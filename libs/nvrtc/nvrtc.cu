@@ -27,12 +27,19 @@ void *vendor() {
 
 // NVRTC's own failures travel as problems beyond the common ones.
 constexpr int first_own_problem = 100;
-void require(bool condition, nvrtcResult result) { cuda_x::require(condition, Problem(first_own_problem + result)); }
+void require(bool condition, nvrtcResult result) {
+  cuda_x::require(condition, Problem(first_own_problem + result));
+}
 
 nvrtcResult status_of(Problem problem) {
-  constexpr nvrtcResult results[] = {NVRTC_SUCCESS, NVRTC_ERROR_INVALID_PROGRAM, NVRTC_ERROR_INVALID_INPUT, NVRTC_ERROR_OUT_OF_MEMORY,
-                                     NVRTC_ERROR_INTERNAL_ERROR, NVRTC_ERROR_INTERNAL_ERROR};
-  return int(problem) >= first_own_problem ? nvrtcResult(int(problem) - first_own_problem) : results[int(problem)];
+  constexpr nvrtcResult results[] = {NVRTC_SUCCESS,
+                                     NVRTC_ERROR_INVALID_PROGRAM,
+                                     NVRTC_ERROR_INVALID_INPUT,
+                                     NVRTC_ERROR_OUT_OF_MEMORY,
+                                     NVRTC_ERROR_INTERNAL_ERROR,
+                                     NVRTC_ERROR_INTERNAL_ERROR};
+  return int(problem) >= first_own_problem ? nvrtcResult(int(problem) - first_own_problem)
+                                           : results[int(problem)];
 }
 
 _nvrtcProgram &program_at(nvrtcProgram handle) { return given(handle, Problem::bad_handle); }
@@ -45,7 +52,8 @@ void get_version(int *major, int *minor) {
 void count_architectures(int *count) { given(count) = std::size(architectures); }
 void list_architectures(int *list) { std::ranges::copy(architectures, &given(list)); }
 
-void create(nvrtcProgram *handle, const char *source, const char *name, int count, const char *const *headers, const char *const *names) {
+void create(nvrtcProgram *handle, const char *source, const char *name, int count, const char *const *headers,
+            const char *const *names) {
   require(count == 0 || (count > 0 && headers && names), NVRTC_ERROR_INVALID_INPUT);
   _nvrtcProgram program{&given(source), name && *name ? name : "default_program"};
   for (int index = 0; index < count; ++index) program.headers[&given(names[index])] = &given(headers[index]);
@@ -68,7 +76,8 @@ std::string full_source(const _nvrtcProgram &program, bool is_device_by_default)
   if (is_device_by_default) text << "#pragma clang force_cuda_host_device begin\n";
   text << "#line 1 " << std::quoted(program.name) << "\n" << program.source << "\n";
   for (int index = 0; const auto &[expression, name] : program.lowered_names) {
-    text << "extern \"C\" { __device__ const void *" << name_prefix << index++ << " = (const void *)(" << expression << "); }\n";
+    text << "extern \"C\" { __device__ const void *" << name_prefix << index++ << " = (const void *)("
+         << expression << "); }\n";
   }
   return text.str();
 }
@@ -77,14 +86,17 @@ void read_lowered_names(_nvrtcProgram &program) {
   for (int index = 0; auto &[expression, name] : program.lowered_names) {
     const size_t definition = program.ptx.find(std::string(name_prefix) + std::to_string(index++) + " = ");
     require(definition != std::string::npos, NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
-    const size_t end = program.ptx.find_first_of(");", definition), start = program.ptx.find_last_of(" (", end) + 1;
+    const size_t end = program.ptx.find_first_of(");", definition),
+                 start = program.ptx.find_last_of(" (", end) + 1;
     name = program.ptx.substr(start, end - start);
   }
 }
 
 // A header keeps its name, but can never be written outside the folder.
 std::string header_path(const std::string &name) {
-  const auto path = (std::filesystem::path("/headers/of/program") / std::filesystem::path(name).relative_path()).lexically_normal();
+  const auto path =
+      (std::filesystem::path("/headers/of/program") / std::filesystem::path(name).relative_path())
+          .lexically_normal();
   return path.relative_path();
 }
 
@@ -92,13 +104,20 @@ void compile(nvrtcProgram handle, int count, const char *const *options) try {
   _nvrtcProgram &program = program_at(handle);
   require(count == 0 || (count > 0 && options), NVRTC_ERROR_INVALID_INPUT);
   const Workspace workspace;
-  std::vector<std::string> arguments = {"nvcc", "-ptx", "-D__CUDACC_RTC__", "-I", workspace.path(header_path("")), "-o", workspace.path("output")};
+  std::vector<std::string> arguments = {"nvcc",
+                                        "-ptx",
+                                        "-D__CUDACC_RTC__",
+                                        "-I",
+                                        workspace.path(header_path("")),
+                                        "-o",
+                                        workspace.path("output")};
   bool is_device_by_default = false;
   for (int index = 0; index < count; ++index) {
     std::string option = &given(options[index]);
     if (option == "-default-device" || option == "--device-as-default-execution-space") {
       is_device_by_default = true;
-    } else if (option != "-dc" && option != "--device-c" && option.find("rdc=") == std::string::npos && option != "--device-int128") {
+    } else if (option != "-dc" && option != "--device-c" && option.find("rdc=") == std::string::npos &&
+               option != "--device-int128") {
       arguments.push_back(option);
     }
   }
@@ -108,7 +127,8 @@ void compile(nvrtcProgram handle, int count, const char *const *options) try {
   program.log = log;
   program.ptx = workspace.read("output");
   require(started, NVRTC_ERROR_BUILTIN_OPERATION_FAILURE);
-  require(!program.ptx.empty(), log.starts_with("scalepy: error: unknown") ? NVRTC_ERROR_INVALID_OPTION : NVRTC_ERROR_COMPILATION);
+  require(!program.ptx.empty(),
+          log.starts_with("scalepy: error: unknown") ? NVRTC_ERROR_INVALID_OPTION : NVRTC_ERROR_COMPILATION);
   read_lowered_names(program);
 } catch (const std::system_error &error) {
   handle->log = std::string("cannot write a temporary file: ") + error.what();
@@ -121,17 +141,27 @@ void get_lowered_name(nvrtcProgram handle, const char *expression, const char **
   given(name) = handle->lowered_names[expression].c_str();
 }
 
-template <auto Text> void get_size(nvrtcProgram handle, size_t *size) { given(size) = (program_at(handle).*Text).size() + 1; }
+template <auto Text> void get_size(nvrtcProgram handle, size_t *size) {
+  given(size) = (program_at(handle).*Text).size() + 1;
+}
 
 template <auto Text> void get_text(nvrtcProgram handle, char *buffer) {
   const std::string &text = program_at(handle).*Text;
   std::copy_n(text.c_str(), text.size() + 1, &given(buffer));
 }
 
-constexpr const char *result_names[] = {
-    "NVRTC_SUCCESS", "NVRTC_ERROR_OUT_OF_MEMORY", "NVRTC_ERROR_PROGRAM_CREATION_FAILURE", "NVRTC_ERROR_INVALID_INPUT", "NVRTC_ERROR_INVALID_PROGRAM",
-    "NVRTC_ERROR_INVALID_OPTION", "NVRTC_ERROR_COMPILATION", "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE", "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
-    "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION", "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID", "NVRTC_ERROR_INTERNAL_ERROR"};
+constexpr const char *result_names[] = {"NVRTC_SUCCESS",
+                                        "NVRTC_ERROR_OUT_OF_MEMORY",
+                                        "NVRTC_ERROR_PROGRAM_CREATION_FAILURE",
+                                        "NVRTC_ERROR_INVALID_INPUT",
+                                        "NVRTC_ERROR_INVALID_PROGRAM",
+                                        "NVRTC_ERROR_INVALID_OPTION",
+                                        "NVRTC_ERROR_COMPILATION",
+                                        "NVRTC_ERROR_BUILTIN_OPERATION_FAILURE",
+                                        "NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
+                                        "NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
+                                        "NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID",
+                                        "NVRTC_ERROR_INTERNAL_ERROR"};
 
 }  // namespace
 }  // namespace scalepy::cuda_x

@@ -14,9 +14,14 @@ from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import DEFAULT_EMULATED_TARGET, Target, find_target
 
-app = typer.Typer(no_args_is_help=True, help="Check whole PTX modules, or compile them for AMD GPUs.", rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True, help="Check whole PTX modules, or compile them for AMD GPUs.", rich_markup_mode=None
+)
 
-Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="PTX, a fat binary of NVIDIA's, or a program that nvcc built.")]
+Files = Annotated[
+    list[Path],
+    typer.Argument(metavar="FILE...", help="PTX, a fat binary of NVIDIA's, or a program that nvcc built."),
+]
 Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs, such as gfx1100,gfx942.")]
 _ELF = b"\x7fELF"
 

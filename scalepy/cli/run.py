@@ -20,8 +20,12 @@ def run(
         ),
     ] = "",
     trace: Annotated[bool, typer.Option("--trace", help="Log each CUDA call on stderr.")] = False,
-    timeline: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the calls as a timeline for Perfetto.")] = None,
-    save_modules: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep each module that is loaded.")] = None,
+    timeline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the calls as a timeline for Perfetto.")
+    ] = None,
+    save_modules: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep each module that is loaded.")
+    ] = None,
 ) -> None:
     """Run a command, or build and run a CUDA source, on a GPU or on the emulator."""
     chosen = Device.parse(device) if device else None

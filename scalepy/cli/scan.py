@@ -14,5 +14,8 @@ def scan(root: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     gaps = scan(root)
     for gap in gaps:
         print(f"{gap.file}:{gap.line}: {gap.message}")
-    print(f"scalepy: {len(gaps)} unsupported use{'s' * (len(gaps) != 1)} found, counting code in every #if branch", file=sys.stderr)
+    print(
+        f"scalepy: {len(gaps)} unsupported use{'s' * (len(gaps) != 1)} found, counting code in every #if branch",
+        file=sys.stderr,
+    )
     raise typer.Exit(bool(gaps))

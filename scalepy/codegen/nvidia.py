@@ -27,7 +27,9 @@ def compile(
 
     module.run("default<O3>", machine)
     keep("optimized.ll", module)
-    diagnostics = inline_asm.check(module, target) + unresolved.run(module, settings.is_linked, _PROVIDED_BY_THE_DRIVER)
+    diagnostics = inline_asm.check(module, target) + unresolved.run(
+        module, settings.is_linked, _PROVIDED_BY_THE_DRIVER
+    )
     raise_errors(diagnostics)
 
     kernels, variables = interface.kernels(module), interface.variables(module)

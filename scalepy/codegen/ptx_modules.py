@@ -17,7 +17,6 @@ from scalepy.toolchain.folders import DEVICE_SOURCES, PACKAGE
 from scalepy.toolchain.targets import Target
 
 
-
 class Source(NamedTuple):
     name: str
     text: str
@@ -38,7 +37,9 @@ def _diagnostics(module: CheckedModule, source: Source) -> list[Diagnostic]:
     found = []
     for fault in sorted(module.faults, key=lambda fault: fault.offset):
         line, column = fault.excerpt(source.text)
-        details = f"    {line}\n    {' ' * column}^" + (f"\n    {fault.suggestion}" if fault.suggestion else "")
+        details = f"    {line}\n    {' ' * column}^" + (
+            f"\n    {fault.suggestion}" if fault.suggestion else ""
+        )
         place = Location(source.name, *fault.position(source.text))
         found.append(Diagnostic("warning" if fault.is_warning else "error", fault.message, place, details))
     return found

@@ -65,8 +65,15 @@ def _repair(command: list[str | Path], file: Path, first: list[Report]) -> bool:
         source = Source(text)
         for report in _run([*command[:-2], *physical_places])[1]:
             if report.file == str(file) and (repair := find_repair(report.message)):
-                notes = [(note.message, source.at(note.line, note.column)) for note in report.notes if note.file == report.file]
-                repair(source, Complaint(source.at(report.line, report.column), notes, "--cuda-device-only" in command))
+                notes = [
+                    (note.message, source.at(note.line, note.column))
+                    for note in report.notes
+                    if note.file == report.file
+                ]
+                repair(
+                    source,
+                    Complaint(source.at(report.line, report.column), notes, "--cuda-device-only" in command),
+                )
         if (edited := source.edited()) == text:
             break
         text = edited

@@ -34,7 +34,9 @@ def find_repair(message: str) -> Repair | None:
     return next((repair for pattern, repair in _REPAIRS if pattern.search(message)), None)
 
 
-@_repairs(r"to follow '#pragma (no)?unroll|(duplicate|incompatible) directives|invalid value '.*'; must be positive")
+@_repairs(
+    r"to follow '#pragma (no)?unroll|(duplicate|incompatible) directives|invalid value '.*'; must be positive"
+)
 def _drop_unroll_pragma(source: Source, complaint: Complaint) -> None:
     """nvcc warns, and ignores the pragma."""
     for index in range(complaint.token, max(complaint.token - 2, -1), -1):
@@ -47,7 +49,11 @@ def _written_spaces(source: Source, name: int) -> set[str]:
     """The execution spaces in a function's declaration, before its name or after its parameters."""
     end = next((index for index in source.outer_level(name) if source.tokens[index] in ("{", ";")), name)
     head = source.tokens[source.statement_start(name) : end]
-    return {word for index, word in enumerate(head) if word in _SPACES and head[index - 3 : index] == ["__attribute__", "(", "("]}
+    return {
+        word
+        for index, word in enumerate(head)
+        if word in _SPACES and head[index - 3 : index] == ["__attribute__", "(", "("]
+    }
 
 
 def _give_spaces(source: Source, name: int, spaces: set[str]) -> None:
@@ -90,10 +96,14 @@ def _allow_on_host(source: Source, complaint: Complaint) -> None:
     """Host code may use a device function that is constexpr or defaulted, and ask for the type of any."""
     statement = source.tokens[source.statement_start(complaint.token) : complaint.token]
     is_unevaluated = "decltype" in statement or "sizeof" in statement
-    for name in complaint.noted("call to __device__ function from __host__") + complaint.noted("declared here"):
+    for name in complaint.noted("call to __device__ function from __host__") + complaint.noted(
+        "declared here"
+    ):
         end = next((index for index in source.outer_level(name) if source.tokens[index] in ("{", ";")), name)
         head = source.tokens[source.statement_start(name) : end]
-        is_harmless = "constexpr" in head or "default" in head or (is_unevaluated and not complaint.is_device_pass)
+        is_harmless = (
+            "constexpr" in head or "default" in head or (is_unevaluated and not complaint.is_device_pass)
+        )
         if is_harmless and _written_spaces(source, name) == {"device"} and not source.origin(name)[3]:
             _give_spaces(source, name, {"host"})
 

@@ -67,7 +67,11 @@ class Source:
         index = start
         while self.tokens[index] and self.tokens[index] not in _OPENERS:
             yield index
-            index = min(self.partner(index) + 1, len(self.tokens) - 1) if self.tokens[index] in _CLOSERS else index + 1
+            index = (
+                min(self.partner(index) + 1, len(self.tokens) - 1)
+                if self.tokens[index] in _CLOSERS
+                else index + 1
+            )
 
     def enclosing_braces(self, index: int) -> Iterator[int]:
         """Each `{` that is open at a token, the innermost first."""
@@ -96,7 +100,11 @@ class Source:
                     index = inner + 1
                     if (depth := depth + (tokens[inner] == "<") - (tokens[inner] == ">")) == 0:
                         break
-            elif tokens[index] == "template" or tokens[index][0] == '"' or tokens[index + 1] in ("template", '"C"', '"C++"'):
+            elif (
+                tokens[index] == "template"
+                or tokens[index][0] == '"'
+                or tokens[index + 1] in ("template", '"C"', '"C++"')
+            ):
                 index += 1
             elif tokens[index : index + 2] == ["[", "["]:
                 index = self.partner(index) + 1
@@ -115,7 +123,10 @@ class Source:
     def edited(self) -> str:
         parts, position = [], 0
         for index in sorted({*self._edits, *self._prefixes}):
-            parts += [self.text[position : self.offsets[index]], *(f"{each} " for each in self._prefixes.get(index, []))]
+            parts += [
+                self.text[position : self.offsets[index]],
+                *(f"{each} " for each in self._prefixes.get(index, [])),
+            ]
             parts.append(self._edits.get(index, self.tokens[index]))
             position = self.offsets[index] + len(self.tokens[index])
         return "".join([*parts, self.text[position:]])

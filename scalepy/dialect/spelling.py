@@ -17,7 +17,9 @@ def join_chevrons(source: Source) -> None:
     for start in source.find("<"):
         if tokens[start + 1 : start + 3] != ["<", "<"] or tokens[start - 1] in ("operator", "<"):
             continue
-        ends = (index for index in source.outer_level(start) if tokens[index : index + 4] == [">", ">", ">", "("])
+        ends = (
+            index for index in source.outer_level(start) if tokens[index : index + 4] == [">", ">", ">", "("]
+        )
         end = next(ends, None)
         if end is None:
             continue
@@ -42,7 +44,9 @@ def mend_asm(source: Source) -> None:
             continue
         for index in parts:
             if index < colon and tokens[index][0] in '"R':
-                source.replace(index, _PERCENT.sub(lambda match: match[0] if match[1] else "%%", tokens[index]))
+                source.replace(
+                    index, _PERCENT.sub(lambda match: match[0] if match[1] else "%%", tokens[index])
+                )
             elif index > colon and tokens[index][0] == '"' and tokens[index - 1] == ")":
                 source.insert(index, ",")
 

@@ -13,7 +13,9 @@ _FILE_MARKER = re.compile(rb'^# \d+ ("[^<].*")', re.MULTILINE)
 def dependencies(host: bytes, others: Sequence[bytes], with_phony_targets: bool) -> bytes:
     """The host's rule, with the files that only the others read."""
     named = set(_WORD.findall(host))
-    extra = dict.fromkeys(word for rule in others for word in _WORD.findall(rule.partition(b": ")[2]) if word not in named)
+    extra = dict.fromkeys(
+        word for rule in others for word in _WORD.findall(rule.partition(b": ")[2]) if word not in named
+    )
     end = next(_END_OF_RULE.finditer(host)).start()
     phony = b"".join(b"\n%s:\n" % word for word in extra) if with_phony_targets else b""
     return host[:end] + b"".join(b" \\\n  " + word for word in extra) + host[end:] + phony

@@ -24,19 +24,38 @@ def named_by(link_name: str) -> str | None:
 
 
 def _compile(name: str, targets: Sequence[str], flags: Sequence[str | Path], output: Path) -> None:
-    print(f"scalepy: building {name} for {', '.join(targets)}; this is done once", file=sys.stderr, flush=True)
+    print(
+        f"scalepy: building {name} for {', '.join(targets)}; this is done once", file=sys.stderr, flush=True
+    )
     command = [
-        *(sys.executable, "-P", "-m", "scalepy", "nvcc", f"--targets={','.join(targets)}", "-std=c++20", "-O1"),
+        *(
+            sys.executable,
+            "-P",
+            "-m",
+            "scalepy",
+            "nvcc",
+            f"--targets={','.join(targets)}",
+            "-std=c++20",
+            "-O1",
+        ),
         *("-Xcompiler", "-fPIC", "-I", _SOURCES, _SOURCES / name / f"{name}.cu", *flags, "-o", output),
     ]
     # The user's NVCC_APPEND_FLAGS are for the user's code.
-    done = subprocess.run(["env", "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", *command], capture_output=True, errors="replace")
+    done = subprocess.run(
+        ["env", "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", *command],
+        capture_output=True,
+        errors="replace",
+    )
     if done.returncode:
         raise ScalepyError(f"cannot build {name}:\n{done.stderr.strip()}")
 
 
 def _key(targets: Sequence[str]) -> list[str]:
-    return [tools.llvm().identity, stamp(sorted([*_SOURCES.rglob("*.*"), *PACKAGE.glob("*/*.py")])), *sorted(targets)]
+    return [
+        tools.llvm().identity,
+        stamp(sorted([*_SOURCES.rglob("*.*"), *PACKAGE.glob("*/*.py")])),
+        *sorted(targets),
+    ]
 
 
 def archive(name: str, targets: Sequence[str]) -> Path:
@@ -61,7 +80,9 @@ def add_to_toolkit(root: Path, targets: Sequence[str]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     def add(name: str) -> None:
-        static = create_once(root / f"lib64/lib{name}_static.a", lambda path: shutil.copy(archive(name, targets), path))
+        static = create_once(
+            root / f"lib64/lib{name}_static.a", lambda path: shutil.copy(archive(name, targets), path)
+        )
         script = f'GROUP("{static}" "{native_folder()}/libcudart_static.a" -lstdc++ -ldl -lpthread -lm)\n'
         create_once(root / f"lib64/lib{name}.so", lambda path: path.write_text(script))
 

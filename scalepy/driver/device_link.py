@@ -85,7 +85,11 @@ def _join(units: list[list[fatbin.Image]], folder: Path) -> tuple[list[tuple[str
     from scalepy.ir import Module
 
     by_target = [{image.target: image for image in images} for images in units]
-    targets = [(image.target, image.capability) for image in units[0] if all(image.target in each for each in by_target)]
+    targets = [
+        (image.target, image.capability)
+        for image in units[0]
+        if all(image.target in each for each in by_target)
+    ]
     if not targets:
         lists = "; ".join(dict.fromkeys(",".join(each) for each in by_target))
         raise ScalepyError(f"cannot link device code: the objects were built for different targets ({lists})")
@@ -98,14 +102,18 @@ def _join(units: list[list[fatbin.Image]], folder: Path) -> tuple[list[tuple[str
             path.write_bytes(module.bitcode())
     chosen = [Settings.parse(images[0].code.partition(b"\n")[0].decode()) for images in units]
     common = {field.name: all(getattr(each, field.name) for each in chosen) for field in fields(Settings)}
-    return targets, Settings(**common | {"line_info": any(each.line_info for each in chosen), "is_linked": True})
+    return targets, Settings(
+        **common | {"line_info": any(each.line_info for each in chosen), "is_linked": True}
+    )
 
 
 def _registration(triple: str, names: list[str], binary: bytes) -> str:
     lines = [f'target triple = "{triple}"']
     if names:
         escaped = "\\" + binary.hex("\\")
-        lines.append(f'@binary = internal constant [{len(binary)} x i8] c"{escaped}", section "{fatbin.SECTION}", align 16')
+        lines.append(
+            f'@binary = internal constant [{len(binary)} x i8] c"{escaped}", section "{fatbin.SECTION}", align 16'
+        )
         lines.append("declare void @__scalepyRegisterLinked(ptr, ptr)")
     for name in names:
         lines.append(

@@ -123,7 +123,8 @@ class Flags:
             *_DIALECT,
             *(f"--cuda-gpu-arch=sm_{target.architecture}", f"--cuda-feature={PTX_FEATURE}"),
             "-std=" + options.value("std", "c++17").replace("c++", "gnu++"),
-            *["-Xclang", "-fgpu-default-stream=per-thread"] * (options.value("default-stream") == "per-thread"),
+            *["-Xclang", "-fgpu-default-stream=per-thread"]
+            * (options.value("default-stream") == "per-thread"),
             "-D__CUDACC__",
             *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),
@@ -148,7 +149,10 @@ class Flags:
 def _with_signals(command: list[str]) -> list[str]:
     """Keeps the warnings on that tell the front end's stage to repair a source, and keeps them warnings."""
     kept = ["-Wno-everything" if word == "-w" else word for word in command]
-    return [*kept, *(f"-W{form}{name}" for name in ("nvcc-compat", "deprecated-pragma") for form in ("", "no-error="))]
+    return [
+        *kept,
+        *(f"-W{form}{name}" for name in ("nvcc-compat", "deprecated-pragma") for form in ("", "no-error=")),
+    ]
 
 
 def _shared_with_device(words: list[str]) -> Iterator[str]:

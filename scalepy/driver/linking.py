@@ -21,7 +21,12 @@ def library_flags(root: Path) -> list[str]:
 def static_libraries(options: Options) -> list[Path]:
     """The archives that -l and -L name, which may hold device code."""
     folders = options.values("library-path")
-    candidates = (Path(folder, f"lib{name}.a") for name in options.values("library") for folder in folders if not cuda_x.named_by(name))
+    candidates = (
+        Path(folder, f"lib{name}.a")
+        for name in options.values("library")
+        for folder in folders
+        if not cuda_x.named_by(name)
+    )
     return [path for path in candidates if path.is_file()]
 
 

@@ -113,7 +113,10 @@ class Plan:
         if self.phase is Phase.PREPROCESS:
             flags, named = ["-E"], self.options.value("output-file")
         else:
-            flags = ["-M" if self.options.has("generate-dependencies") else "-MM", *self._rule(source.stem + ".o")]
+            flags = [
+                "-M" if self.options.has("generate-dependencies") else "-MM",
+                *self._rule(source.stem + ".o"),
+            ]
             named = self.options.value("dependency-output") or self.options.value("output-file")
         if language == "cu":
             commands = [self.flags.cuda_host(), self.flags.cuda_device(self.targets[0])]
@@ -164,26 +167,43 @@ class Plan:
         parsed, edited, output = (Path(f"{prefix}.{name}") for name in ("parsed.bc", "host.bc", "host.o"))
         placeholder = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null")
         front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *placeholder, *_FRONT_END_ONLY]
-        self._add([*front_end, *dependency_flags, *self._unit_flags(source), source, "-o", parsed], [source], parsed)
-        self._add([*STAGE, "host", parsed, edited, *[self._unit(source)] * self.flags.is_separable], [parsed], edited)
+        self._add(
+            [*front_end, *dependency_flags, *self._unit_flags(source), source, "-o", parsed], [source], parsed
+        )
+        self._add(
+            [*STAGE, "host", parsed, edited, *[self._unit(source)] * self.flags.is_separable],
+            [parsed],
+            edited,
+        )
         back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", "-c"]
         return self._add([*back_end, edited, "-o", output], [edited], output)
 
     def _unit(self, source: Path) -> str:
         """Tells this compile from the others of a device link, even those of the same source."""
-        return digest(str(source.absolute()), self.options.value("output-file"), *self.options.translated("preprocessor"))
+        return digest(
+            str(source.absolute()),
+            self.options.value("output-file"),
+            *self.options.translated("preprocessor"),
+        )
 
     def _unit_flags(self, source: Path) -> list[str]:
         return [f"-cuid={self._unit(source)}"] * self.flags.is_separable
 
     def _unlinked_fatbin(self, source: Path, prefix: str, output: Path) -> Path:
         parsed = [self._device_front_end(source, prefix, target) for target in self.targets]
-        parts = [f"{target.name}:{target.capability}:{path}" for target, path in zip(self.targets, parsed, strict=True)]
-        return self._add([*STAGE, "unlinked", f"--settings={self.flags.settings}", output, *parts], parsed, output)
+        parts = [
+            f"{target.name}:{target.capability}:{path}"
+            for target, path in zip(self.targets, parsed, strict=True)
+        ]
+        return self._add(
+            [*STAGE, "unlinked", f"--settings={self.flags.settings}", output, *parts], parsed, output
+        )
 
     def compile_linked(self, targets: list[tuple[str, int]], settings: Settings) -> Path:
         """Plans the rest of a device link, whose bitcode is in the scratch folder."""
-        self.targets = tuple(replace(find_target(name), capability=capability) for name, capability in targets)
+        self.targets = tuple(
+            replace(find_target(name), capability=capability) for name, capability in targets
+        )
         self.flags.settings = settings
         return self._fatbin(None, str(self.scratch / "linked"), self.scratch / "linked.fatbin")
 
@@ -212,7 +232,11 @@ class Plan:
             return image
         if target.code is Code.CUBIN:
             return self._cubin(self._image(source, prefix, ptx_target(target)), target, image)
-        parsed = self._device_front_end(source, prefix, target) if source else Path(f"{prefix}.{target.capability}.bc")
+        parsed = (
+            self._device_front_end(source, prefix, target)
+            if source
+            else Path(f"{prefix}.{target.capability}.bc")
+        )
         settings = [f"--settings={self.flags.settings}", *self._warning_flags()]
         keep = ["--keep"] * self.options.has("keep", "save-temps")
         command: list[Word] = [*STAGE, "device", "-arch", target.name, *settings, *keep, parsed, image]
@@ -250,12 +274,21 @@ class Plan:
     def _device_link(self, objects: list[Path], output: Path) -> Path:
         ptxas = [*self.options.translated("ptxas"), *self.options.words("ptxas-options")]
         files = [*objects, *static_libraries(self.options)]
-        return self._add([*STAGE, "link", output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output)
+        return self._add(
+            [*STAGE, "link", output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output
+        )
 
     def _cuda_x_archives(self, objects: list[Path]) -> list[Path]:
         targets = ",".join(target.name for target in self.targets)
-        archives = {name: self.scratch / f"lib{name}.a" for name in map(cuda_x.named_by, self.options.values("library")) if name}
-        return [self._add([*STAGE, "library", name, targets, path, *objects], objects, path) for name, path in archives.items()]
+        archives = {
+            name: self.scratch / f"lib{name}.a"
+            for name in map(cuda_x.named_by, self.options.values("library"))
+            if name
+        }
+        return [
+            self._add([*STAGE, "library", name, targets, path, *objects], objects, path)
+            for name, path in archives.items()
+        ]
 
     def _link(self, objects: list[Path]) -> None:
         output = self._result("a")
@@ -271,7 +304,9 @@ class Plan:
         else:
             # Only objects from elsewhere need to be looked into.
             may_be_separable = self.flags.is_separable or any(path.parent != self.scratch for path in objects)
-            if (may_be_separable or static_libraries(self.options)) and not self.options.has("no-device-link"):
+            if (may_be_separable or static_libraries(self.options)) and not self.options.has(
+                "no-device-link"
+            ):
                 objects = [*objects, self._device_link(objects, self.scratch / "device_link.o")]
             objects = [*objects, *self._cuda_x_archives(objects)]
             self._add(link_command(self.flags, self.root, objects, output), objects, output)

@@ -72,7 +72,9 @@ def _unlinked(settings: str, output: str, *parts: str) -> None:
     from scalepy import fatbin
 
     images = [
-        device_link.unlinked_image(target, int(capability), settings.partition("=")[2], Path(parsed).read_bytes())
+        device_link.unlinked_image(
+            target, int(capability), settings.partition("=")[2], Path(parsed).read_bytes()
+        )
         for target, capability, parsed in (part.split(":", 2) for part in parts)
     ]
     write_whole(Path(output), fatbin.pack(images))
@@ -88,7 +90,9 @@ def _library(name: str, default_targets: str, output: str, *objects: str) -> Non
     """A link often names no targets, so the library gets those of the code that it is linked with."""
     from scalepy import fatbin
 
-    found = [image for file in objects for images in fatbin.find_all(Path(file).read_bytes()) for image in images]
+    found = [
+        image for file in objects for images in fatbin.find_all(Path(file).read_bytes()) for image in images
+    ]
     targets = sorted({image.target for image in found}) or sorted(default_targets.split(","))
     write_whole(Path(output), cuda_x.archive(name, targets).read_bytes())
 

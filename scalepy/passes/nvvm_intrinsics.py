@@ -173,7 +173,9 @@ def _spell_wmma(name: str, operand_count: int) -> str | None:
         operands += [f"${number}" for number in numbers]
         space = {"1": ".global", "3": ".shared"}.get(space, "")
         return f"wmma.{action}.{matrix}.sync.aligned.{layout}.{shape}{space}.{type} {', '.join(operands)};"
-    pattern = r"wmma\.(\w+)\.mma((?:\.\w+\.popc)?(?:\.row|\.col){2}(?:\.r[nzmp])?)\.(\w+)(\.f\d+)?(\.satfinite)?"
+    pattern = (
+        r"wmma\.(\w+)\.mma((?:\.\w+\.popc)?(?:\.row|\.col){2}(?:\.r[nzmp])?)\.(\w+)(\.f\d+)?(\.satfinite)?"
+    )
     if not (match := re.fullmatch(pattern, name)):
         return None
     shape, options, type, addend, saturate = match.groups("")

@@ -16,18 +16,35 @@ RESULT_BYTES, CELL = 32, 16
 PER_KERNEL = 24
 # These have no result of their own, or one that depends on the machine. tests/programs covers them.
 UNCOMPARABLE_GROUPS = ("Barriers", "Control flow", "Matrices")
-UNCOMPARABLE = ("cvta", "isspacep", "createpolicy", "stacksave", "stackrestore", "alloca", "cp", "discard", "bar")
+UNCOMPARABLE = (
+    "cvta",
+    "isspacep",
+    "createpolicy",
+    "stacksave",
+    "stackrestore",
+    "alloca",
+    "cp",
+    "discard",
+    "bar",
+)
 ADDRESSES = {"generic": "%1", "global": "%1", "shared": "%2", "local": "%3"}
 
 
 def is_comparable(statement):
     form = statement.form
-    if not form.lower or form.until or statement.group in UNCOMPARABLE_GROUPS or statement.opcode in UNCOMPARABLE:
+    if (
+        not form.lower
+        or form.until
+        or statement.group in UNCOMPARABLE_GROUPS
+        or statement.opcode in UNCOMPARABLE
+    ):
         return False
     spaces = {role.space for role in form.roles(statement.modifiers) if role.kind == "address"}
     is_remote = any("cluster" in choice for choice in statement.modifiers.values())
     # A cache policy must come from createpolicy, a read-only load misses the store before it, and .v8 crashes ptxas.
-    is_special = statement.opcode == "ldu" or {"L2::cache_hint", "nc", "mmio", "v8"} & set(statement.modifiers.values())
+    is_special = statement.opcode == "ldu" or {"L2::cache_hint", "nc", "mmio", "v8"} & set(
+        statement.modifiers.values()
+    )
     is_small = sum(SCALARS[each.type].bits for each in statement.registers if each.name[0] == "d") <= 128
     return spaces <= ADDRESSES.keys() and is_small and not is_remote and not is_special
 
@@ -40,12 +57,19 @@ def statements():
 def sources(statement):
     """Each register that is read, with the kind and position of its column of operands."""
     read = [register for register in statement.registers if not register.is_written]
-    positions = [4] if len(read) == 1 and not _memory(statement) else [index % 4 for index in range(len(read))]
-    return [(register, operands.kind_of(SCALARS[register.type]), place) for register, place in zip(read, positions, strict=True)]
+    positions = (
+        [4] if len(read) == 1 and not _memory(statement) else [index % 4 for index in range(len(read))]
+    )
+    return [
+        (register, operands.kind_of(SCALARS[register.type]), place)
+        for register, place in zip(read, positions, strict=True)
+    ]
 
 
 def _memory(statement):
-    return next((role.space for role in statement.form.roles(statement.modifiers) if role.kind == "address"), None)
+    return next(
+        (role.space for role in statement.form.roles(statement.modifiers) if role.kind == "address"), None
+    )
 
 
 def _load(register, kind, position):
@@ -88,7 +112,11 @@ def program_text(statement):
         access = "" if space == "generic" else f".{space}"
         kind = operands.kind_of(SCALARS[statement.modifiers.get("type", "b64")])
         before += f"ld.b64 w,[%0+{operands.offset(kind, 1)}];ld.b64 x,[%0+{operands.offset('64', 4)}];st{access}.v2.b64 {cell},{{w,x}};"
-        after += f"ld.volatile{access.replace('.local', '')}.v2.b64 {{w,x}},{cell};" if space != "local" else f"ld.local.v2.b64 {{w,x}},{cell};"
+        after += (
+            f"ld.volatile{access.replace('.local', '')}.v2.b64 {{w,x}},{cell};"
+            if space != "local"
+            else f"ld.local.v2.b64 {{w,x}},{cell};"
+        )
         after += f"st.v2.b64 [%1+{CELL}],{{w,x}};"
         text = text.replace(f"[{space}]", cell)
     return f"{{.reg .b64 w,x;{statement.declarations}{before}{text}{after}}}"
@@ -101,7 +129,9 @@ def write(chosen, folder):
         body = "".join(f'  STATEMENT({number}, "{program_text(each)}")\n' for number, each in part)
         kernels.append(f"KERNEL(kernel{len(kernels)},\n{body})\n")
     names = ", ".join(f"kernel{index}" for index in range(len(kernels)))
-    tail = f"const decltype(&kernel0) kernels[] = {{{names}}};\nconst size_t statement_count = {len(chosen)};\n"
+    tail = (
+        f"const decltype(&kernel0) kernels[] = {{{names}}};\nconst size_t statement_count = {len(chosen)};\n"
+    )
     (folder / "statements.h").write_text("".join(kernels) + tail)
     (folder / "input.bin").write_bytes(operands.table())
 

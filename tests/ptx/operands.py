@@ -29,7 +29,35 @@ def _float_edges(exponent_bits, fraction_bits):
 def _random_float(generator, exponent_bits, fraction_bits):
     """Mostly of the sizes at which conversions overflow or underflow, and often halfway between two results."""
     bias = (1 << exponent_bits - 1) - 1
-    powers = (0, 0, 0, 1, -1, -2, 3, 7, 8, 15, 16, 24, 31, 32, 63, 64, 127, 128, -7, -9, -14, -15, -24, -25, -126, -127, -149)
+    powers = (
+        0,
+        0,
+        0,
+        1,
+        -1,
+        -2,
+        3,
+        7,
+        8,
+        15,
+        16,
+        24,
+        31,
+        32,
+        63,
+        64,
+        127,
+        128,
+        -7,
+        -9,
+        -14,
+        -15,
+        -24,
+        -25,
+        -126,
+        -127,
+        -149,
+    )
     exponent = min(max(bias + generator.choice(powers), 0), 2 * bias)
     fraction = generator.getrandbits(fraction_bits)
     if generator.random() < 0.5:
@@ -52,10 +80,19 @@ def column(kind, position):
     generator = random.Random(f"{kind} {position}")
     edges = _float_edges(*FLOATS[kind]) if kind in FLOATS else _integer_edges(int(kind))
     count = len(edges)
-    steps = [lambda n: n, lambda n: n // count, lambda n: n * 3 + n // count, lambda n: n * 5 + n // count * 2]
+    steps = [
+        lambda n: n,
+        lambda n: n // count,
+        lambda n: n * 3 + n // count,
+        lambda n: n * 5 + n // count * 2,
+    ]
     values = [edges[steps[position](n) % count] for n in range(count**2)] if position < len(steps) else edges
     while len(values) < SAMPLES:
-        values.append(_random_float(generator, *FLOATS[kind]) if kind in FLOATS else _random_integer(generator, int(kind)))
+        values.append(
+            _random_float(generator, *FLOATS[kind])
+            if kind in FLOATS
+            else _random_integer(generator, int(kind))
+        )
     return values
 
 

@@ -16,8 +16,23 @@ from .statements import all_statements
 
 HEAD = ".version 9.0\n.target sm_{}\n.address_size 64\n"
 REGISTERS = ".reg .b64 generic, global, shared, local, const, param; .reg .b32 word; .reg .f32 real; .reg .pred flag; .reg .u16 half;"
-OPERANDS = ("word", "real", "flag", "half", "generic", "1", "1.5", "_", "[generic]", "{word,word}", "%tid.x", "nobody")
-MODIFIERS = sorted({choice for forms in FORMS.values() for form in forms for slot in form.slots for choice in slot.choices})
+OPERANDS = (
+    "word",
+    "real",
+    "flag",
+    "half",
+    "generic",
+    "1",
+    "1.5",
+    "_",
+    "[generic]",
+    "{word,word}",
+    "%tid.x",
+    "nobody",
+)
+MODIFIERS = sorted(
+    {choice for forms in FORMS.values() for form in forms for slot in form.slots for choice in slot.choices}
+)
 BATCH = 400
 # The differences that docs/inline-ptx.md lists.
 DOCUMENTED = re.compile(
@@ -56,7 +71,9 @@ def rejected_by_ptxas(cases, capability, folder):
     """ptxas stops at a syntax error and after each phase, so it runs again without what it has refused."""
     pending, rejected = dict(enumerate(cases)), set()
     while pending:
-        (folder / "m.ptx").write_text(HEAD.format(capability) + "".join(kernel(n, *case) for n, case in pending.items()))
+        (folder / "m.ptx").write_text(
+            HEAD.format(capability) + "".join(kernel(n, *case) for n, case in pending.items())
+        )
         command = [tools.nvidia().ptxas, f"-arch=sm_{capability}", "-O0", "m.ptx", "-o", "m.cubin"]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         if done.returncode == 0:
@@ -66,7 +83,10 @@ def rejected_by_ptxas(cases, capability, folder):
         if not lines and len(order) > 1:
             halves = (order[: len(order) // 2], order[len(order) // 2 :])
             return rejected.union(
-                *({half[n] for n in rejected_by_ptxas([cases[n] for n in half], capability, folder)} for half in halves)
+                *(
+                    {half[n] for n in rejected_by_ptxas([cases[n] for n in half], capability, folder)}
+                    for half in halves
+                )
             )
         for number in {order[line - 4] for line in lines} or order:
             rejected.add(number)
@@ -81,7 +101,11 @@ def disagreements(cases, capability, folder):
         rejected = rejected_by_ptxas(batch, capability, folder)
         for number, case in enumerate(batch):
             module = check_module(HEAD.format(capability) + kernel(0, *case), dialect)
-            is_open = any(getattr(step, "match", None) and step.match.form.is_open for body in module.bodies.values() for step in body.steps)
+            is_open = any(
+                getattr(step, "match", None) and step.match.form.is_open
+                for body in module.bodies.values()
+                for step in body.steps
+            )
             if bool(module.faults) == (number in rejected) or is_open or DOCUMENTED.search(case[1]):
                 continue
             # One fault can make ptxas find others in the kernels that follow.

@@ -1,8 +1,8 @@
 """Records NVIDIA's results for the generated tests.
 
-    python -m tests.recordings prepare FOLDER    writes the programs and their input
-    sh FOLDER/record.sh                          on a machine with nvcc and an NVIDIA GPU
-    python -m tests.recordings store FOLDER      keeps the results here
+python -m tests.recordings prepare FOLDER    writes the programs and their input
+sh FOLDER/record.sh                          on a machine with nvcc and an NVIDIA GPU
+python -m tests.recordings store FOLDER      keeps the results here
 """
 
 import sys
@@ -21,7 +21,9 @@ def prepare(folder):
     for suite in SUITES:
         suite.write(suite.items(), folder / suite.name)
         arguments = " ".join(suite.arguments)
-        lines.append(f"(cd {suite.name} && nvcc -O2 -arch=sm_90 harness.cu -o harness && ./harness {arguments} output.bin) &\n")
+        lines.append(
+            f"(cd {suite.name} && nvcc -O2 -arch=sm_90 harness.cu -o harness && ./harness {arguments} output.bin) &\n"
+        )
     (folder / "record.sh").write_text(SCRIPT + "".join(lines) + "wait\n")
 
 

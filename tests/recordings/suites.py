@@ -65,10 +65,15 @@ def _matrix_results(chosen, output):
 
 
 def _texture_results(chosen, output):
-    return {name: data.hex() if name.startswith(INEXACT_LOOKUPS) else digest(data) for name, data in jobs.split(chosen, output).items()}
+    return {
+        name: data.hex() if name.startswith(INEXACT_LOOKUPS) else digest(data)
+        for name, data in jobs.split(chosen, output).items()
+    }
 
 
 PTX = Suite("ptx", execution.statements, execution.write, ["input.bin"], _ptx_results)
 MATRIX = Suite("matrix", forms.all_forms, forms.write, [str(forms.BLOCKS), "input.bin"], _matrix_results)
-TEXTURES = Suite("textures", lambda: catalogue.Catalogue(64).all(), jobs.write, ["jobs.bin"], _texture_results)
+TEXTURES = Suite(
+    "textures", lambda: catalogue.Catalogue(64).all(), jobs.write, ["jobs.bin"], _texture_results
+)
 SUITES = (PTX, MATRIX, TEXTURES)

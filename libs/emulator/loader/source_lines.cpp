@@ -13,7 +13,8 @@ struct Row {
 
 std::vector<std::string> read_files(Reader &header) {
   std::vector<std::string> folders = {""}, files = {""};
-  for (std::string_view folder; !(folder = header.string()).empty();) folders.push_back(std::string(folder) + "/");
+  for (std::string_view folder; !(folder = header.string()).empty();)
+    folders.push_back(std::string(folder) + "/");
   for (std::string_view name; !(name = header.string()).empty();) {
     const uint64_t folder = header.variable();
     header.variable(), header.variable();  // its time and size
@@ -48,7 +49,8 @@ std::string find_in_unit(Reader program, uint64_t address) {
       if (extended == kSetAddress) row.address = operands.number(operands.size());
       emits = ends = extended == kEndSequence;
     } else if (opcode == kAdvanceAddress || opcode == kAddConstant) {
-      row.address += (opcode == kAddConstant ? (255 - first_special) / line_range : program.variable()) * instruction_bytes;
+      row.address += (opcode == kAddConstant ? (255 - first_special) / line_range : program.variable()) *
+                     instruction_bytes;
     } else if (opcode == kAddFixed) {
       row.address += program.number(2);
     } else if (opcode == kAdvanceLine) {

@@ -1,4 +1,5 @@
-// nvcc's traits for extended lambdas. The driver includes this itself: a precompiled header would lose the pragmas.
+// nvcc's traits for extended lambdas. The driver includes this itself: a precompiled header would lose the
+// pragmas.
 #pragma once
 
 // In clang an extended lambda is an ordinary lambda, and its type does not say how it was declared. So when a
@@ -9,7 +10,8 @@ namespace __scalepy {
 constexpr const char *__extended_lambdas() { return "scalepy.lambdas"; }
 
 #if __cplusplus >= 201402L
-// An entry is a letter for the execution spaces, and then the closure's name as __PRETTY_FUNCTION__ ends with it.
+// An entry is a letter for the execution spaces, and then the closure's name as __PRETTY_FUNCTION__ ends with
+// it.
 template <class _Closure> constexpr bool __is_lambda_for(char __spaces) {
   const char *__name = __PRETTY_FUNCTION__;
   while (*__name++ != '=') continue;

@@ -15,7 +15,8 @@
 
 namespace scalepy {
 
-// A private folder for a command's input and output, removed with this object. Throws if it cannot be written.
+// A private folder for a command's input and output, removed with this object. Throws if it cannot be
+// written.
 class Workspace {
  public:
   Workspace() {
@@ -36,7 +37,8 @@ class Workspace {
   // Gives the file's path.
   std::string write(const std::string &name, std::string_view contents) const {
     std::filesystem::create_directories((folder_ / name).parent_path());
-    if (!(std::ofstream(path(name), std::ios::binary) << contents << std::flush)) throw std::system_error(errno, std::generic_category());
+    if (!(std::ofstream(path(name), std::ios::binary) << contents << std::flush))
+      throw std::system_error(errno, std::generic_category());
     return path(name);
   }
 
@@ -51,7 +53,8 @@ class Workspace {
     std::string log;
   };
 
-  // Runs `scalepy ARGUMENTS`. It has succeeded if its output exists: a program that ignores SIGCHLD gets no status.
+  // Runs `scalepy ARGUMENTS`. It has succeeded if its output exists: a program that ignores SIGCHLD gets no
+  // status.
   Outcome run(std::vector<std::string> arguments) const {
     const char *setting = std::getenv("SCALEPY_COMMAND");
     arguments.insert(arguments.begin(), setting && *setting ? setting : "scalepy");
@@ -61,18 +64,23 @@ class Workspace {
     // The emulator has no business in the compiler, and a list of targets would override the one asked for.
     for (char **variable = environ; *variable; ++variable) {
       const std::string_view text = *variable;
-      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("SCALEPY_TARGETS=")) variables.push_back(*variable);
+      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("SCALEPY_TARGETS="))
+        variables.push_back(*variable);
     }
     variables.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path(".log").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path(".log").c_str(),
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     pid_t child;
     const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
-    if (error) return {false, "compiling at run time needs the scalepy command: put it on PATH, or name it in SCALEPY_COMMAND"};
+    if (error)
+      return {
+          false,
+          "compiling at run time needs the scalepy command: put it on PATH, or name it in SCALEPY_COMMAND"};
     while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
 
     std::string log = read(".log");

@@ -40,8 +40,9 @@ void add_to_timeline(const char *function, const std::string &call, double start
   }();
   if (!file) return;
   std::ostringstream event;
-  event << std::fixed << R"({"ph": "X", "name": ")" << function << R"(", "ts": )" << start << R"(, "dur": )" << end - start << R"(, "pid": )" << getpid()
-        << R"(, "tid": )" << gettid() << R"(, "args": {"call": )" << std::quoted(call) << "}},\n";
+  event << std::fixed << R"({"ph": "X", "name": ")" << function << R"(", "ts": )" << start << R"(, "dur": )"
+        << end - start << R"(, "pid": )" << getpid() << R"(, "tid": )" << gettid() << R"(, "args": {"call": )"
+        << std::quoted(call) << "}},\n";
   std::fputs(event.str().c_str(), file);
   std::fflush(file);
 }
@@ -53,20 +54,27 @@ bool is_asked_for() {
   return (!log.empty() && log != "0") || !trace_setting("SCALEPY_TRACE_TIMELINE").empty();
 }
 
-double now() { return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+double now() {
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch())
+      .count();
+}
 
 void record(const char *function, std::initializer_list<Argument> arguments, int result, double start) {
   const double end = now();
   std::ostringstream call;
   call << function << '(';
-  for (const Argument &argument : arguments) print_argument(call << (&argument == arguments.begin() ? "" : ", "), argument);
+  for (const Argument &argument : arguments)
+    print_argument(call << (&argument == arguments.begin() ? "" : ", "), argument);
   const ErrorText *error = find_error(result);
   const bool is_runtime = std::string_view(function).starts_with("cuda");
-  call << ") = " << ((error ? is_runtime ? error->runtime_name : error->driver_name : nullptr) ?: std::to_string(result).c_str());
+  call << ") = "
+       << ((error ? is_runtime ? error->runtime_name : error->driver_name : nullptr)
+               ?: std::to_string(result).c_str());
   const bool failed = result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY;
   if (failed && error) call << ": " << error->description;
   const std::string_view log = trace_setting("SCALEPY_TRACE");
-  if (log == "errors" ? failed : !log.empty() && log != "0") std::fprintf(stderr, "scalepy: %s (%.0f us)\n", call.str().c_str(), end - start);
+  if (log == "errors" ? failed : !log.empty() && log != "0")
+    std::fprintf(stderr, "scalepy: %s (%.0f us)\n", call.str().c_str(), end - start);
   add_to_timeline(function, call.str(), start, end);
 }
 
@@ -75,8 +83,10 @@ void save_module(const void *image) {
   if (folder.empty()) return;
   const std::string_view bytes = fatbin::bytes_of(image);
   std::ostringstream path;
-  path << folder << '/' << std::hex << std::hash<std::string_view>()(bytes) << (fatbin::format_of(image) == fatbin::Format::text ? ".ptx" : ".fatbin");
-  if (!(std::ofstream(path.str(), std::ios::binary) << bytes)) explain("cannot save a module as " + path.str());
+  path << folder << '/' << std::hex << std::hash<std::string_view>()(bytes)
+       << (fatbin::format_of(image) == fatbin::Format::text ? ".ptx" : ".fatbin");
+  if (!(std::ofstream(path.str(), std::ios::binary) << bytes))
+    explain("cannot save a module as " + path.str());
 }
 
 }  // namespace scalepy::trace

@@ -45,8 +45,9 @@ void save_module(const void *image);
 }  // namespace scalepy::trace
 
 // The body of an entry point: `call` gives its result.
-#define SCALEPY_TRACED(function, arity, call)                                       \
-  const double start = scalepy::trace::is_on() ? scalepy::trace::now() : 0;         \
-  const auto result = call;                                                         \
-  if (start != 0) [[unlikely]] scalepy::trace::record(function, {SCALEPY_ARGUMENTS(arity)}, result, start); \
+#define SCALEPY_TRACED(function, arity, call)                                    \
+  const double start = scalepy::trace::is_on() ? scalepy::trace::now() : 0;      \
+  const auto result = call;                                                      \
+  if (start != 0) [[unlikely]]                                                   \
+    scalepy::trace::record(function, {SCALEPY_ARGUMENTS(arity)}, result, start); \
   return result

@@ -48,10 +48,10 @@ using namespace scalepy::cudart;
     return declared(SCALEPY_ARGUMENTS(arity));              \
   }
 
-#define ENTRY(name, suffix, arity, need, body)                    \
-  cudaError_t cuda##name(SCALEPY_PARAMETERS(arity, cuda##name)) { \
-    SCALEPY_TRACED("cuda" #name, arity, enter(need_##need, [&] { body; }));                     \
-  }                                                               \
+#define ENTRY(name, suffix, arity, need, body)                              \
+  cudaError_t cuda##name(SCALEPY_PARAMETERS(arity, cuda##name)) {           \
+    SCALEPY_TRACED("cuda" #name, arity, enter(need_##need, [&] { body; })); \
+  }                                                                         \
   PER_THREAD_##suffix(cuda##name, arity)
 
 #define OWN(name, suffix, arity, need) ENTRY(name, suffix, arity, need, name(SCALEPY_ARGUMENTS(arity)))

@@ -69,11 +69,13 @@ extern "C" cudaError_t __cudaGetKernel(const void **kernel, const void *function
   return cudaSuccess;
 }
 
-extern "C" cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+extern "C" cudaError_t __cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                          size_t shared_bytes, cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }
 
-extern "C" cudaError_t __cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes, cudaStream_t stream) {
+extern "C" cudaError_t __cudaLaunchKernel_ptsz(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                               size_t shared_bytes, cudaStream_t stream) {
   PerThreadCall call;
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }

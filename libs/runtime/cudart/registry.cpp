@@ -134,8 +134,10 @@ void __cudaRegisterVar(void **binary, void *shadow, char *, const char *name, in
   add_symbol(binary, shadow, name, false);
 }
 
-// In nvcc's programs, host code reaches a __managed__ variable through a pointer, which the next function sets.
-void __cudaRegisterManagedVar(void **binary, void **pointer, char *, const char *name, int, size_t, int, int) {
+// In nvcc's programs, host code reaches a __managed__ variable through a pointer, which the next function
+// sets.
+void __cudaRegisterManagedVar(void **binary, void **pointer, char *, const char *name, int, size_t, int,
+                              int) {
   add_symbol(binary, pointer, name, false);
   reinterpret_cast<FatBinary *>(binary)->managed_pointers.push_back(pointer);
 }

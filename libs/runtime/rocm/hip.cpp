@@ -78,7 +78,8 @@ int reset_thread_locals(dl_phdr_info *library, size_t, void *base) {
 
 void prepare_for_exit() {
   Dl_info library;
-  if (pthread_equal(pthread_self(), loading_thread) || !dladdr(reinterpret_cast<void *>(Init), &library)) return;
+  if (pthread_equal(pthread_self(), loading_thread) || !dladdr(reinterpret_cast<void *>(Init), &library))
+    return;
   dl_iterate_phdr(reset_thread_locals, library.dli_fbase);
 }
 

@@ -95,8 +95,8 @@ struct SharedHandle {
 // Fills in the functions above. Gives the library's handle, or null if there is none.
 void *load();
 
-// ROCm 6.3's exit handler uses a thread-local object that has been destroyed, unless the exiting thread is the
-// one that loaded HIP. This makes any other thread look as if it had never called HIP.
+// ROCm 6.3's exit handler uses a thread-local object that has been destroyed, unless the exiting thread is
+// the one that loaded HIP. This makes any other thread look as if it had never called HIP.
 void prepare_for_exit();
 
 // Throws the CUDA error that a status stands for.

@@ -18,7 +18,9 @@ from ..unresolved import user_location
 from . import hazards, meetings, scheduler
 
 
-def run(module: Module, machine: Machine, wave_size: int, link_library: Callable[[], None]) -> list[Diagnostic]:
+def run(
+    module: Module, machine: Machine, wave_size: int, link_library: Callable[[], None]
+) -> list[Diagnostic]:
     warnings = []
     if risky := list(hazards.find(module, wave_size)):
         kernels = {function for function in callers_of(risky, lambda _: True) if function.is_kernel}
@@ -35,7 +37,10 @@ def run(module: Module, machine: Machine, wave_size: int, link_library: Callable
         link_library()
     if meetings.reveal(module):
         # Nothing here may simplify control flow, which would take the scheduler apart.
-        module.run("always-inline,function(sroa<preserve-cfg>,early-cse,instcombine<no-verify-fixpoint>),globaldce,amdgpu-attributor", machine)
+        module.run(
+            "always-inline,function(sroa<preserve-cfg>,early-cse,instcombine<no-verify-fixpoint>),globaldce,amdgpu-attributor",
+            machine,
+        )
     return warnings
 
 

@@ -76,18 +76,32 @@ def _waits(loop: Loop, polling: set[Function], wave_size: int) -> bool:
 
     def advances(value: Value) -> bool:
         sources = _sources([value], lambda each: each.operands if inside(each) else ())
-        return any(isinstance(each, Instruction) and each.opcode is Opcode.PHI and each.block == loop.header for each in sources)
+        return any(
+            isinstance(each, Instruction) and each.opcode is Opcode.PHI and each.block == loop.header
+            for each in sources
+        )
 
     def follow(instruction: Instruction) -> list[Value]:
         # After a vote a warp's lanes leave together, which is all of a wave of 32.
         is_vote = instruction.opcode is Opcode.CALL and instruction.callee.name.endswith(".ballot")
-        if not inside(instruction) or (is_vote and wave_size == 32 and instruction.operand(0).constant_integer == -1):
+        if not inside(instruction) or (
+            is_vote and wave_size == 32 and instruction.operand(0).constant_integer == -1
+        ):
             return []
-        chooses = instruction.opcode is Opcode.PHI and any(each.is_constant for each in instruction.operands) and instruction.block != loop.header
+        chooses = (
+            instruction.opcode is Opcode.PHI
+            and any(each.is_constant for each in instruction.operands)
+            and instruction.block != loop.header
+        )
         return instruction.operands + (branches if chooses else [])
 
     branches = [condition for block in loop.blocks for condition in _condition(block)]
-    exits = [each for block in loop.blocks if not loop.blocks.issuperset(block.successors) for each in _condition(block)]
+    exits = [
+        each
+        for block in loop.blocks
+        if not loop.blocks.issuperset(block.successors)
+        for each in _condition(block)
+    ]
     for source in _sources(exits, follow):
         if not isinstance(source, Instruction) or not inside(source):
             continue
@@ -103,10 +117,18 @@ def _waits(loop: Loop, polling: set[Function], wave_size: int) -> bool:
 
 def _moves_on(address: Value, loop: Loop) -> bool:
     """Whether an address follows a counter that every round of the loop changes."""
-    for source in _sources([address], lambda each: each.operands if each.block in loop.blocks and each.opcode is not Opcode.PHI else ()):
+    for source in _sources(
+        [address],
+        lambda each: each.operands if each.block in loop.blocks and each.opcode is not Opcode.PHI else (),
+    ):
         if isinstance(source, Instruction) and source.opcode is Opcode.PHI and source.block == loop.header:
             steps = [value for value, block in source.incoming if block in loop.blocks]
-            may_stay = _sources(steps, lambda each: each.operands if each.opcode in (Opcode.PHI, Opcode.SELECT) and each != source else ())
+            may_stay = _sources(
+                steps,
+                lambda each: (
+                    each.operands if each.opcode in (Opcode.PHI, Opcode.SELECT) and each != source else ()
+                ),
+            )
             if source not in may_stay:
                 return True
     return False
@@ -159,7 +181,11 @@ def _is_same_in_warp(instruction: Instruction) -> bool:
     if opcode not in (Opcode.LSHR, Opcode.AND, Opcode.ICMP):
         return False
     thread, number = instruction.operand(0), instruction.operand(1).constant_integer
-    is_thread = isinstance(thread, Instruction) and thread.opcode is Opcode.CALL and thread.callee.name == "llvm.amdgcn.workitem.id.x"
+    is_thread = (
+        isinstance(thread, Instruction)
+        and thread.opcode is Opcode.CALL
+        and thread.callee.name == "llvm.amdgcn.workitem.id.x"
+    )
     if not is_thread or number is None:
         return False
     if opcode is Opcode.ICMP:

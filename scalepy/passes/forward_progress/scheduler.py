@@ -105,7 +105,9 @@ class _Scheduler:
         result_slot = None if call.type.kind is TypeKind.VOID else self._slot(call.type)
         block = self._kernel.append_block()
         builder = Builder(block)
-        arguments = [builder.load(argument.type, slot) for argument, slot in zip(call.arguments, slots, strict=True)]
+        arguments = [
+            builder.load(argument.type, slot) for argument, slot in zip(call.arguments, slots, strict=True)
+        ]
         result = builder.call_value(call.callee_type, call.callee, arguments)
         if result_slot:
             builder.store(result, result_slot)
@@ -126,13 +128,17 @@ class _Scheduler:
         self._kernel.entry.redirect(self._round_end, turn)
         builder = Builder(turn)
         awaited = builder.load(word, self._awaited)
-        answer = builder.call(self._module.declare(ROUTINE, word, [word, word]), [awaited, builder.load(word, self._mask)])
+        answer = builder.call(
+            self._module.declare(ROUTINE, word, [word, word]), [awaited, builder.load(word, self._mask)]
+        )
         builder.switch(answer, {_WAIT: self._round_end, _LEAVE: leave}, go)
         # The only back edge. Its convergent call keeps it so, and lanes wait here for the rest of the round.
         builder = Builder(self._round_end)
         builder.call(self._module.intrinsic("llvm.amdgcn.wave.barrier"))
         builder.jump(turn)
         Builder(leave).ret()
-        Builder(go).switch(awaited, {number: block for number, block, _, _ in self._meetings.values()}, self._resume)
+        Builder(go).switch(
+            awaited, {number: block for number, block, _, _ in self._meetings.values()}, self._resume
+        )
         builder = Builder(self._resume)
         builder.switch(builder.load(word, self._place), dict(enumerate(self._places[1:], 1)), self._places[0])

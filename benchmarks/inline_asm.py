@@ -1,0 +1,51 @@
+"""What 10,000 asm statements add to a compile: `python -m benchmarks.inline_asm [TARGET]`."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+STATEMENTS, PER_KERNEL, REPEATS = 10_000, 100, 3
+# Each statement, and the C++ that means the same. Every constant differs, so no two statements are alike.
+PAIRS = (
+    ('asm("mad.lo.u32 %0, %0, %1, {n};" : "+r"(x) : "r"(y));', "x = x * y + {n};"),
+    ('asm("xor.b32 %0, %0, {n};" : "+r"(y));', "y ^= {n};"),
+    ('asm("max.u32 %0, %1, {n};" : "=r"(x) : "r"(x));', "x = x > {n} ? x : {n};"),
+    ('asm("{{ .reg .b32 t; or.b32 t, %1, {n}; add.u32 %0, %0, t; }}" : "+r"(y) : "r"(x));', "y += x | {n};"),
+)
+
+
+def source(side: int) -> str:
+    kernels = []
+    for start in range(0, STATEMENTS, PER_KERNEL):
+        body = "\n".join(
+            PAIRS[n % len(PAIRS)][side].format(n=n + 1) for n in range(start, start + PER_KERNEL)
+        )
+        kernels.append(
+            f"__global__ void k{start}(unsigned *p) {{\nunsigned x = p[0], y = p[1];\n{body}\np[0] = x + y;\n}}\n"
+        )
+    return "".join(kernels)
+
+
+def seconds(text: str, target: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.cu").write_text(text)
+        times = []
+        for _ in range(REPEATS):
+            start = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-m", "scalepy", "nvcc", f"--targets={target}", "-c", "a.cu"],
+                cwd=folder,
+                check=True,
+            )
+            times.append(time.perf_counter() - start)
+    return min(times)
+
+
+if __name__ == "__main__":
+    chosen = sys.argv[1] if len(sys.argv) > 1 else "gfx1100"
+    with_asm, plain = (seconds(source(side), chosen) for side in range(2))
+    print(
+        f"{chosen}: {with_asm:.2f} s with asm, {plain:.2f} s with the same in C++: {with_asm - plain:+.2f} s"
+    )

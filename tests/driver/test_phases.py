@@ -1,0 +1,120 @@
+"""What each phase of the driver plans and writes."""
+
+import pytest
+
+from scalepy.toolchain.targets import AMD_TARGETS
+from tests.support import DEVICES, WAVE32, needs_ptxas, nvcc, output_of, scalepy, skip_without, targets_of
+
+BOTH_SIDES = (
+    '#ifdef __CUDA_ARCH__\n#include "device.h"\n#else\n#include "host.h"\n#endif\n__global__ void k() {}\n'
+)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    for name, text in {"a.cu": BOTH_SIDES, "device.h": "int on_device;", "host.h": "int on_host;"}.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def test_many_architectures_are_one_compile_for_amd(folder):
+    codes = [f"-gencode=arch=compute_{n},code=sm_{n}" for n in (75, 80, 86, 90)]
+    plan = nvcc("--dryrun", "--targets=gfx1100", *codes, "-c", "a.cu", cwd=folder).stderr
+    assert plan.count("--cuda-device-only") == plan.count("stage device") == 1
+
+
+def test_every_amd_target_compiles(folder):
+    names = [target.name for target in AMD_TARGETS]
+    nvcc(f"--targets={','.join(names)}", "-c", "a.cu", cwd=folder)
+    listing = scalepy("inspect", folder / "a.o").stdout
+    assert len(names) >= 16
+    assert all(name in listing for name in names)
+
+
+@needs_ptxas
+def test_ptx_and_old_architectures(folder):
+    nvcc("-arch=sm_20", "-ptx", "a.cu", cwd=folder)
+    assert ".entry _Z1kv" in (folder / "a.ptx").read_text()
+
+
+@pytest.mark.parametrize(
+    "flags", [["-M", "-o", "a.d"], ["-MM", "-MF", "a.d"], ["-MD", "-c"], ["-MMD", "-MP", "-c"]]
+)
+def test_dependencies_cover_both_sides(folder, flags):
+    nvcc("--targets=gfx1100", *flags, "a.cu", cwd=folder)
+    target, _, rest = (folder / "a.d").read_text().replace("\\\n", "").partition(":")
+    assert target == "a.o"
+    assert {"a.cu", "device.h", "host.h"} <= {
+        word.removeprefix("./") for word in rest.partition("\n")[0].split()
+    }
+
+
+def test_preprocessed_text_changes_with_the_host_side(folder):
+    before = nvcc("--targets=gfx1100", "-E", "a.cu", cwd=folder).stdout
+    (folder / "host.h").write_text("int changed;")
+    assert "on_device" in before
+    assert "on_host" not in before
+    assert nvcc("--targets=gfx1100", "-E", "a.cu", cwd=folder).stdout != before
+
+
+SEPARATE = {
+    "library.cu": """
+        __device__ int offset = 100;
+        static __device__ int own = 1;
+        static __global__ void add_own(int *p) { *p += own; }
+        __device__ int twice(int x) { return 2 * x + offset; }
+        void from_library(int *p) { add_own<<<1, 1>>>(p); }""",
+    "main.cu": """
+        #include <cstdio>
+        extern __device__ int offset;
+        static __device__ int own = 20000;
+        __device__ int twice(int x);
+        static __global__ void add_own(int *p) { *p = twice(*p) + own; }
+        void from_library(int *p);
+        int main() {
+          int *p, thousand = 1000;
+          cudaMallocManaged(&p, 4), *p = 3;
+          cudaMemcpyToSymbol(offset, &thousand, 4);
+          add_own<<<1, 1>>>(p), from_library(p), cudaDeviceSynchronize();
+          printf("%d %s\\n", *p, cudaGetErrorName(cudaGetLastError()));
+        }""",
+}
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_separable_compilation(tmp_path, device):
+    skip_without(device)
+    targets = f"--targets={','.join(targets_of(device))}"
+    for name, text in SEPARATE.items():
+        (tmp_path / name).write_text(text)
+    nvcc(targets, "-rdc=true", "-lib", "library.cu", "-o", "libpart.a", cwd=tmp_path)
+    nvcc(targets, "-dc", "main.cu", cwd=tmp_path)
+    nvcc("main.o", "-L.", "-lpart", "-o", "implicit", cwd=tmp_path)
+    nvcc("-dlink", "main.o", "libpart.a", "-o", "linked.o", cwd=tmp_path)
+    nvcc("main.o", "linked.o", "libpart.a", "-o", "explicit", cwd=tmp_path)
+    for program in ("implicit", "explicit"):
+        assert output_of(tmp_path / program, device) == "21007 cudaSuccess\n"
+
+
+def test_device_link_names_what_is_missing(tmp_path):
+    (tmp_path / "main.cu").write_text(SEPARATE["main.cu"])
+    done = scalepy("nvcc", "--targets=gfx1100", "-rdc=true", "main.cu", cwd=tmp_path)
+    assert done.returncode > 0
+    assert "main.cu:6" in done.stderr
+    assert "'twice(int)' is not defined in any file of the link" in done.stderr
+
+
+def test_shared_runtime_and_openmp(tmp_path):
+    (tmp_path / "a.cu").write_text("""
+        #include <omp.h>
+        #include <cstdio>
+        __global__ void add(int *p, int n) { atomicAdd(p, n); }
+        int main() {
+          int *p;
+          cudaMallocManaged(&p, 4), *p = 0;
+        #pragma omp parallel num_threads(4)
+          { add<<<1, 1>>>(p, omp_get_thread_num() + 1); cudaDeviceSynchronize(); }
+          printf("%d\\n", *p);
+        }""")
+    nvcc("--targets=gfx1100", "-cudart", "shared", "-Xcompiler", "-fopenmp", "a.cu", "-o", "a", cwd=tmp_path)
+    assert output_of(tmp_path / "a", WAVE32) == "10\n"

@@ -1,0 +1,88 @@
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from scalepy.toolchain import tools
+from tests.support import ALL_EMULATED, WAVE32, WAVE64, build, output_of, run
+
+
+def bundle(target, code):
+    """The container that HIP takes a code object in, as clang-offload-bundler would write it."""
+    name = f"hipv4-amdgcn-amd-amdhsa--{target}".encode()
+    header = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<QQQQ", 1, 4096, len(code), len(name)) + name
+    return header.ljust(4096, b"\0") + code
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O3"])
+@pytest.mark.parametrize("device", ALL_EMULATED)
+def test_program_from_plain_clang(tmp_path, device, level):
+    target, source = device.partition(":")[2], Path(__file__).parent / "plain_hip.hip"
+    clang = [
+        tools.llvm().clang,
+        "--no-default-config",
+        "--target=x86_64-unknown-linux-gnu",
+        "-x",
+        "hip",
+        "-nogpuinc",
+        "-nogpulib",
+    ]
+    clang += [
+        f"--offload-arch={target}",
+        "-mcode-object-version=5",
+        "-fhip-new-launch-api",
+        level,
+        "-fPIC",
+        "-c",
+        source,
+    ]
+    subprocess.run(
+        [*clang, "--offload-device-only", "--no-gpu-bundle-output", "-o", "code"], cwd=tmp_path, check=True
+    )
+    (tmp_path / "bundle").write_bytes(bundle(target, (tmp_path / "code").read_bytes()))
+    embed = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", "bundle"]
+    subprocess.run([*clang, "--offload-host-only", *embed, "-o", "host.o"], cwd=tmp_path, check=True)
+    hip = tools.fetched_hip()
+    link = [
+        "g++",
+        "host.o",
+        hip / "libamdhip64.so.6",
+        f"-Wl,-rpath,{hip},--allow-shlib-undefined",
+        "-o",
+        "program",
+    ]
+    subprocess.run(link, cwd=tmp_path, check=True)
+    assert output_of(tmp_path / "program", device) == "576 right, total right\n"
+
+
+def program(tmp_path, body, device):
+    launch = "int main() { int *p; cudaMalloc(&p, 256); cudaMemset(p, 0, 256); k<<<2, 64>>>(p); return cudaDeviceSynchronize() == cudaErrorIllegalAddress; }"
+    (tmp_path / "a.cu").write_text(f"__global__ void k(int *p) {{\n{body}\n}}\n{launch}\n")
+    return build(tmp_path / "a.cu", tmp_path / "a", [device], ["-lineinfo"])
+
+
+@pytest.mark.parametrize("device", [WAVE32, WAVE64])
+def test_access_outside_device_memory_is_located(tmp_path, device):
+    done = run(
+        program(tmp_path, "if (threadIdx.x == 37 && blockIdx.x == 1)\n  p[1 << 28] = 1;", device), device
+    )
+    assert done.returncode == 1
+    for part in ("kernel: k(int*)", "thread: (37,0,0) of block (1,0,0)", "a.cu:3"):
+        assert part in done.stderr
+
+
+def test_deadlock_is_reported(tmp_path):
+    waiter = program(tmp_path, "while (*(volatile int *)p == 0) {}", WAVE32)
+    done = run(waiter, WAVE32, {"SCALEPY_EMULATOR_DEADLOCK_SECONDS": "0.3"}, timeout=60)
+    assert done.returncode != 0
+    assert "deadlock" in done.stderr
+
+
+def test_instructions_are_counted(tmp_path):
+    output_of(
+        program(tmp_path, "p[threadIdx.x] = 1;", WAVE32),
+        WAVE32,
+        {"SCALEPY_EMULATOR_COUNTS": str(tmp_path / "counts")},
+    )
+    assert "_Z1kPi" in (tmp_path / "counts").read_text() or "k(int*)" in (tmp_path / "counts").read_text()

@@ -1,0 +1,1 @@
+void report(const float *values, int count);

@@ -1,0 +1,1 @@
+__device__ float scaled(float value) { return 3 * value; }
