@@ -23,7 +23,8 @@ def source(side: int) -> str:
             PAIRS[n % len(PAIRS)][side].format(n=n + 1) for n in range(start, start + PER_KERNEL)
         )
         kernels.append(
-            f"__global__ void k{start}(unsigned *p) {{\nunsigned x = p[0], y = p[1];\n{body}\np[0] = x + y;\n}}\n"
+            f"__global__ void k{start}(unsigned *p) {{\nunsigned x = p[0], y = p[1];\n"
+            f"{body}\np[0] = x + y;\n}}\n"
         )
     return "".join(kernels)
 

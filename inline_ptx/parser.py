@@ -44,6 +44,7 @@ class Parser:
         self.faults: list[Fault] = []
         self._late_names = late_names
         self._depth = 0
+        self._in_call = False  # where `(1)` is a list
 
     @property
     def token(self) -> str:
@@ -246,6 +247,7 @@ class Parser:
         while is_directive(self.token):
             mnemonic += self.take()
         operands: list[Operand] = []
+        self._in_call = mnemonic.startswith("call")
         if self.token not in (";", "}", END):
             first = self.operand()
             operands.append(Pair(first.at, first, self.operand()) if self.accept("|") else first)
@@ -271,7 +273,7 @@ class Parser:
             name = self.name()
             name.prefix = token
             return name
-        if token == "(" and (following == ")" or self._is_symbol(following) or self._is_list()):
+        if token == "(" and self._in_call and self._depth == 0:
             return Group(at, self.operands(")"))
         return self.constant()
 
@@ -380,11 +382,6 @@ class Parser:
 
     def _is_symbol(self, token: str) -> bool:
         return is_name(token) and token != "WARP_SZ" and token not in self._late_names
-
-    def _is_list(self) -> bool:
-        """Whether the parenthesis here opens `(1, a)` rather than an expression."""
-        ahead = self.tokens[self.position + 1 : self.position + 4]
-        return "," in ahead and ")" not in ahead[: ahead.index(",")]
 
     def _descend(self) -> None:
         self._depth += 1

@@ -1,4 +1,4 @@
-"""Finds the PTX in NVIDIA's fat binary container, and in executables and libraries that hold such containers."""
+"""Finds the PTX in NVIDIA's fat binary container, and the containers in a program."""
 
 import struct
 from typing import NamedTuple

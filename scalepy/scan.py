@@ -1,4 +1,4 @@
-"""Finds, without compiling, the CUDA calls, headers and PTX in a source tree that scalepy does not support."""
+"""Finds the CUDA calls, headers and PTX in a source tree that we do not support, without compiling."""
 
 import functools
 import os
@@ -16,7 +16,7 @@ _SUFFIXES = frozenset(
     {".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc"}
 )
 _COMMENT_OR_STRING = re.compile(r'//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"', re.DOTALL)
-_API = r"\b(?:cuda|cu|cublas|cufft|curand|cusparse|cusolver|cudnn|nccl|nvrtc|nvml|nvtx|nppi?|nvjpeg)[A-Z]\w*|\bcurand_\w+"
+_API = r"\b(?:cu(?:da|blas|fft|rand|sparse|solver|dnn)?|nccl|nv(?:rtc|ml|tx|jpeg)|nppi?)[A-Z]\w*|\bcurand_\w+"
 _CALL = re.compile(rf"({_API})(?=\s*\()")
 # After a type or in a macro's definition, a name is the program's own.
 _DEFINITION = re.compile(rf"(?:#\s*define\s+|\b(?!return|else|do)\w+[ \t*&>]+)({_API})\s*\(")

@@ -14,7 +14,7 @@ _RUNTIME = "libcudart.so.13"
 
 
 def folder_for(program: Path | None, targets: Sequence[str]) -> Path:
-    """A folder for LD_LIBRARY_PATH. It has the runtime, the driver, and each other library that the program names."""
+    """For LD_LIBRARY_PATH: the runtime, the driver, and each other library that the program names."""
     data = program.read_bytes() if program else b""
     if program and data.startswith(b"\x7fELF") and nvidia_fatbin.MAGIC in data:
         _check_runtime(program, data)
@@ -44,5 +44,6 @@ def _check_runtime(program: Path, data: bytes) -> None:
         and b"SCALEPY_BACKEND" not in data
     ):
         raise ScalepyError(
-            f"{program} has NVIDIA's runtime linked in statically, which needs undocumented parts of NVIDIA's driver. {advice}"
+            f"{program} has NVIDIA's runtime linked in statically, "
+            f"which needs undocumented parts of NVIDIA's driver. {advice}"
         )

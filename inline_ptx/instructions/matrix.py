@@ -78,7 +78,8 @@ def _product_operands(modifiers: Modifiers, is_wmma: bool = False) -> str:
         a //= 2
         selectors = (8 if SCALARS[product.a].bits > 8 else 4) // a
         rest = f", b32, const=0..{selectors - 1}"
-    return f"out {_vector(product.d, d)}, {_vector(product.a, a)}, {_vector(product.b, b)}, {_vector(product.c, c)}{rest}"
+    vectors = map(_vector, (product.d, product.a, product.b, product.c), (d, a, b, c))
+    return f"out {', '.join(vectors)}{rest}"
 
 
 def _multiply(op: Operation) -> None:
@@ -103,7 +104,8 @@ def _multiply(op: Operation) -> None:
         )
         ir.emit(f"ret {ir.structure(returns, multiply(product, ir, a, b, c, metadata))}")
         ir.define(
-            f"define internal {returns} @{name}({', '.join(map(str, a + b + c + metadata))}) noinline convergent nounwind"
+            f"define internal {returns} @{name}({', '.join(map(str, a + b + c + metadata))}) "
+            "noinline convergent nounwind"
         )
     meet(op.ir)
     result = op.ir.call(name, returns, *(each for group in groups for each in group))

@@ -71,10 +71,10 @@ def _saturated_scalar(op: Operation, value: Value, selector: str) -> Value:
 
 
 def scalar(op: Operation) -> None:
-    """These are emulated on NVIDIA's GPUs, and where the result differs from the ISA's text we follow the H100.
+    """NVIDIA's GPUs emulate these. Where the H100 departs from the ISA's text, we follow it.
 
-    A part saturates as an unsigned number, a .u32 result saturates only at zero, .h1 takes the high half of the
-    result, and a fourth operand with no part to merge into is ignored.
+    A part saturates as an unsigned number, a .u32 result saturates only at zero, .h1 takes the high half of
+    the result, and a fourth operand with no part to merge into is ignored.
     """
     selector = op.selector(0)
     exact = _combine(op, _part(op, 1), _part(op, 2))
@@ -157,7 +157,8 @@ def _sat_or_add(modifiers: Modifiers) -> str | None:
 
 
 for _count, _mask, _parts in ((2, "half_mask", "halves"), (4, "byte_mask", "bytes")):
-    _OPERANDS = f"out select={_mask} u32, register select={_parts} atype, register select={_parts} btype, register u32"
+    _SOURCE = f"register select={_parts}"
+    _OPERANDS = f"out select={_mask} u32, {_SOURCE} atype, {_SOURCE} btype, register u32"
     _OPCODES = "|".join(f"v{name}{_count}" for name in ("add", "sub", "avrg", "absdiff", "min", "max"))
     forms.add(_OPCODES + ".dtype.atype.btype{.sat}{.add}", _OPERANDS, _CHOICES, rule=_sat_or_add)(lanewise)
     forms.add(f"vset{_count}.atype.btype.relation{{.add}}", _OPERANDS, _CHOICES)(lanewise)

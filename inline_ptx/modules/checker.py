@@ -91,7 +91,7 @@ def _add_variable(module: CheckedModule, scope: Scope, declaration: Declaration)
 
 def _without_addresses(declaration: Declaration, initializer: Operand, addresses: dict[int, Name]) -> Operand:
     """Zeros take the places of addresses, which are noted with their offsets."""
-    items = list(initializer.items) if isinstance(initializer, Vector) else [initializer]
+    items: list[Operand] = list(initializer.items) if isinstance(initializer, Vector) else [initializer]
     for index, item in enumerate(items):
         if isinstance(item, Name):
             if declaration.type not in ("u64", "b64", "s64") or not isinstance(item.offset, Number | None):

@@ -14,6 +14,7 @@ file(GLOB cudart_sources CONFIGURE_DEPENDS cudart/*.cpp)
 add_library(runtime_core OBJECT ${core_sources})
 add_library(cudart_static STATIC ${cudart_sources} cuda/entry_points.cpp)
 add_library(scalepy_cudart SHARED ${cudart_sources})
+add_library(cudadevrt STATIC openmp/bridge.cpp)
 add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
 
 # A binary that links the static library exports none of it, so its calls never bind to another CUDA runtime.
@@ -39,4 +40,4 @@ foreach(api cudart cuda)
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${api}/exports.map LINKER:-Bsymbolic)
 endforeach()
 
-install(TARGETS cudart_static scalepy_cudart scalepy_cuda DESTINATION ${SCALEPY_NATIVE})
+install(TARGETS cudadevrt cudart_static scalepy_cudart scalepy_cuda DESTINATION ${SCALEPY_NATIVE})

@@ -85,7 +85,7 @@ def _repair(command: list[str | Path], file: Path, first: list[Report]) -> bool:
 
 
 def _in_own_words(last: list[Report], first: list[Report]) -> list[Report]:
-    """The first run's warnings, and the errors that remain. The first run's text has the user's own columns."""
+    """The warnings, and the errors that remain. Only the first run's text has the user's own columns."""
     earlier = {(report.file, report.line, report.message): report for report in first}
     errors = [earlier.get((each.file, each.line, each.message), each) for each in last if each.is_error]
     misread = {(report.file, report.line) for report in first if report.is_error}

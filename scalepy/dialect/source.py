@@ -7,7 +7,8 @@ from functools import cached_property
 
 # `<` and `>` stand alone, since only a parser knows whether two make a shift.
 _TOKEN = re.compile(
-    r"""^[ \t]*\#.*|(?:u8|[uUL])?R"([^(\s]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|\.?\d(?:[eEpP][-+]|'?[\w.])*"""
+    r"""^[ \t]*\#.*|(?:u8|[uUL])?R"([^(\s]*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*\""""
+    r"""|\.?\d(?:[eEpP][-+]|'?[\w.])*"""
     r"""|'(?:\\.|[^'\\\n])*'|[\w$\x80-\xff]+|::|->|\S""",
     re.MULTILINE | re.ASCII,
 )

@@ -1,4 +1,4 @@
-"""Repairs that need no help from clang: launch brackets, asm statements, and the table of extended lambdas."""
+"""Repairs that need no help from clang: launch brackets, asm statements, and the list of lambdas."""
 
 import re
 from itertools import takewhile

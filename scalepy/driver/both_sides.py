@@ -22,7 +22,7 @@ def dependencies(host: bytes, others: Sequence[bytes], with_phony_targets: bool)
 
 
 def preprocessed(device: bytes, host: bytes) -> bytes:
-    """The device's text, as from nvcc. Compiler caches hash it, so it ends with the host's digest and files."""
+    """The device's text, as from nvcc. For compiler caches, it ends with the host's digest and files."""
     files = dict.fromkeys(_FILE_MARKER.findall(host)).keys() - set(_FILE_MARKER.findall(device))
     markers = b"".join(b"# 1 %s\n" % name for name in sorted(files))
     return device + markers + b"#pragma scalepy host_side_%s\n" % digest(host).encode()

@@ -1,4 +1,4 @@
-"""The CUDA-X libraries and NVRTC. They are CUDA source, compiled on first use for the targets that need them."""
+"""The CUDA-X libraries and NVRTC: CUDA source, compiled on first use for the targets that need it."""
 
 import shutil
 import subprocess

@@ -13,6 +13,7 @@ from pathlib import Path
 from scalepy import elf, fatbin
 from scalepy.codegen.settings import Settings
 from scalepy.files import write_whole
+from scalepy.toolchain import toolkit
 from scalepy.toolchain.errors import ScalepyError
 
 REGISTER = "__cudaRegisterLinkedBinary"
@@ -45,7 +46,7 @@ def _objects(path: Path) -> Iterator[bytes]:
 
 
 def find_unlinked(files: Sequence[Path]) -> dict[str, list[fatbin.Image]]:
-    """The images of each object that no device link among the files has taken in, by its start-up function."""
+    """By start-up function, the images of each object that no device link has yet taken in."""
     found, linked = {}, set()
     for data in (data for file in files for data in _objects(file)):
         parsed = elf.Elf(data)
@@ -70,7 +71,7 @@ def link(output: Path, files: Sequence[Path], arguments: Sequence[str]) -> int:
     if units:
         with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
             targets, settings = _join(list(units.values()), Path(folder))
-            plan = Plan(Options(arguments), Path(), Path(folder))
+            plan = Plan(Options(arguments), toolkit.current(), Path(folder))
             result = plan.compile_linked(targets, settings)
             if status := execute(plan.steps, len(os.sched_getaffinity(0)), False):
                 return status
@@ -81,7 +82,7 @@ def link(output: Path, files: Sequence[Path], arguments: Sequence[str]) -> int:
 
 
 def _join(units: list[list[fatbin.Image]], folder: Path) -> tuple[list[tuple[str, int]], Settings]:
-    """Writes the linked bitcode for each target that all objects have. An inexact mode holds if all ask for it."""
+    """Links bitcode for each target that all objects have. An inexact mode holds if all ask for it."""
     from scalepy.ir import Module
 
     by_target = [{image.target: image for image in images} for images in units]
@@ -112,7 +113,8 @@ def _registration(triple: str, names: list[str], binary: bytes) -> str:
     if names:
         escaped = "\\" + binary.hex("\\")
         lines.append(
-            f'@binary = internal constant [{len(binary)} x i8] c"{escaped}", section "{fatbin.SECTION}", align 16'
+            f'@binary = internal constant [{len(binary)} x i8] c"{escaped}", '
+            f'section "{fatbin.SECTION}", align 16'
         )
         lines.append("declare void @__scalepyRegisterLinked(ptr, ptr)")
     for name in names:

@@ -19,7 +19,15 @@ from .options import Options
 
 # What makes stock clang accept nvcc's dialect, and mean the same by it.
 _DIALECT = (
-    *("-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-fuse-cuid=none"),
+    *(
+        "-x",
+        "cuda",
+        "-nocudainc",
+        "-nocudalib",
+        "--cuda-path=/nonexistent",
+        "-fuse-cuid=none",
+        "--no-offload-new-driver",
+    ),
     *("-Xclang", "-target-sdk-version=12.9", "-fgpu-defer-diag"),
     *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-register"),
     *("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension"),
@@ -77,13 +85,19 @@ class Flags:
         """For all host code, whichever compiler builds it."""
         return [*self.options.translated("host"), *self.passed_through]
 
+    @property
+    def _clang_host(self) -> list[str]:
+        """Clang's OpenMP calls go to libs/runtime/openmp."""
+        openmp = ["-fopenmp=libomp", "-fopenmp-version=45"]
+        return [word for flag in self.host for word in (openmp if flag == "-fopenmp" else [flag])]
+
     def plain_source(self, language: str) -> list[str]:
         """The command that compiles C or C++, less its input and output."""
         standard = [f"-std={value}" for value in self.options.values("std")[-1:] if language == "c++"]
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *self.host])
+        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *self._clang_host])
 
     def cuda_device(self, target: Target) -> list[str]:
         contraction = "off" if self.settings.separate_multiply_add else "fast-honor-pragmas"
@@ -94,6 +108,7 @@ class Flags:
             *("-gline-directives-only", "-fdebug-compilation-dir=."),
             *["-fgpu-flush-denormals-to-zero"] * self.settings.flush_denormals,
             *_shared_with_device(self.passed_through),
+            *["-D_OPENMP=201511"] * ("-fopenmp" in self.passed_through),
         ]
         return _with_signals(command)
 
@@ -125,7 +140,7 @@ class Flags:
             "-std=" + options.value("std", "c++17").replace("c++", "gnu++"),
             *["-Xclang", "-fgpu-default-stream=per-thread"]
             * (options.value("default-stream") == "per-thread"),
-            "-D__CUDACC__",
+            *("-D__CUDACC__", "-isystem", str(HEADERS / "scalepy/openmp")),
             *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),
             *("-include", str(HEADERS / "cuda_runtime.h"), "-include", str(HEADERS / "scalepy/lambdas.h")),

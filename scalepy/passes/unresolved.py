@@ -25,7 +25,8 @@ def run(module: Module, is_linked: bool, provided: Collection[str] = ()) -> list
         else:
             kind = "function" if isinstance(symbol, Function) else "variable"
             advice = "in this file; if another file defines it, compile both with -rdc=true"
-            message = f"device {kind} '{demangle(symbol.name)}' is not defined {'in any file of the link' if is_linked else advice}"
+            where = "in any file of the link" if is_linked else advice
+            message = f"device {kind} '{demangle(symbol.name)}' is not defined {where}"
         places = [user_location(user) for user in symbol.using_instructions()]
         if not places and any(isinstance(user, GlobalValue) or user.users for user in symbol.users):
             places = [None]

@@ -61,7 +61,8 @@ def test_make_rebuilds_only_what_changed(project):
 def test_ccache(project):
     build = "make -s NVCC='ccache nvcc'"
     statistics = project(
-        f"export CCACHE_DIR=$PWD/cache; sed -i 's/-dc/-rdc=true -c/' Makefile; {build}; rm -r build; {build}; ccache --print-stats"
+        f"export CCACHE_DIR=$PWD/cache; sed -i 's/-dc/-rdc=true -c/' Makefile; "
+        f"{build}; rm -r build; {build}; ccache --print-stats"
     )
     counts = dict(line.split("\t") for line in statistics.splitlines())
     assert int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]) == 2

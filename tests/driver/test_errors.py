@@ -13,7 +13,7 @@ KERNEL = "__global__ void k(int *p) { *p = 1; }\nint main() { k<<<1, 1>>>(0); re
         (KERNEL, ["missing.cu"], "missing.cu: no such file"),
         (KERNEL, ["a.cu", "--frobnicate"], "--frobnicate"),
         (KERNEL, ["a.cu", "--targets=gfx9999"], "gfx9999"),
-        (KERNEL, ["a.cu", "-gencode", "sm_80"], "-gencode takes"),
+        (KERNEL, ["a.cu", "-std=c++42"], "c++42"),
         (KERNEL, ["a.cu", "-ccbin", "no-such-compiler"], "no-such-compiler"),
         (
             "int main() {\n  return nobody;\n}\n",
@@ -68,7 +68,8 @@ def test_no_image_for_the_gpu(tmp_path):
 def test_sources_as_people_save_them(tmp_path, save):
     folder = tmp_path / 'it\'s $(a) "földer"'
     folder.mkdir()
-    text = '#include <cstdio>\n__global__ void k() { printf("hi\\n"); }\nint main() { k << <1, 1 >> > (); cudaDeviceSynchronize(); }\n'
+    text = '#include <cstdio>\n__global__ void k() { printf("hi\\n"); }\n'
+    text += "int main() { k << <1, 1 >> > (); cudaDeviceSynchronize(); }\n"
     (folder / "a b.cu").write_bytes(save(text))
     nvcc("--targets=gfx1100", folder / "a b.cu", "-o", folder / "a")
     assert run(folder / "a", WAVE32).stdout == "hi\n"

@@ -114,7 +114,21 @@ def test_shared_runtime_and_openmp(tmp_path):
           cudaMallocManaged(&p, 4), *p = 0;
         #pragma omp parallel num_threads(4)
           { add<<<1, 1>>>(p, omp_get_thread_num() + 1); cudaDeviceSynchronize(); }
-          printf("%d\\n", *p);
+          long sum = 0, last = 0, singles = 0;
+        #pragma omp parallel num_threads(3)
+          {
+        #pragma omp for reduction(+ : sum) lastprivate(last)
+            for (int i = 0; i < 100; i++) sum += last = i;
+        #pragma omp for reduction(+ : sum) schedule(dynamic, 7)
+            for (size_t i = 0; i < 100; i++) sum += i;
+        #pragma omp for schedule(static, 9)
+            for (int i = 0; i < 100; i++)
+        #pragma omp critical
+              sum += i;
+        #pragma omp single
+            singles++;
+          }
+          printf("%d %ld %ld %ld\\n", *p, sum, last, singles);
         }""")
     nvcc("--targets=gfx1100", "-cudart", "shared", "-Xcompiler", "-fopenmp", "a.cu", "-o", "a", cwd=tmp_path)
-    assert output_of(tmp_path / "a", WAVE32) == "10\n"
+    assert output_of(tmp_path / "a", WAVE32) == "10 14850 99 1\n"

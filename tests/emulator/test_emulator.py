@@ -57,7 +57,8 @@ def test_program_from_plain_clang(tmp_path, device, level):
 
 
 def program(tmp_path, body, device):
-    launch = "int main() { int *p; cudaMalloc(&p, 256); cudaMemset(p, 0, 256); k<<<2, 64>>>(p); return cudaDeviceSynchronize() == cudaErrorIllegalAddress; }"
+    launch = "int main() { int *p; cudaMalloc(&p, 256); cudaMemset(p, 0, 256); k<<<2, 64>>>(p);"
+    launch += "return cudaDeviceSynchronize() == cudaErrorIllegalAddress; }"
     (tmp_path / "a.cu").write_text(f"__global__ void k(int *p) {{\n{body}\n}}\n{launch}\n")
     return build(tmp_path / "a.cu", tmp_path / "a", [device], ["-lineinfo"])
 

@@ -177,7 +177,7 @@ def all_forms():
 
 
 def random_float(generator, type):
-    """Small whole numbers, whose sums are exact in any order. Doubles are summed in one order, so any will do."""
+    """Small whole numbers, whose sums are exact in any order. Doubles have one order, and may be any."""
     exponent_bits, fraction_bits = FLOATS[type]
     bias, sign = 2 ** (exponent_bits - 1) - 1, generator.getrandbits(1)
     if type == "f64":

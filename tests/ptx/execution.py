@@ -41,7 +41,7 @@ def is_comparable(statement):
         return False
     spaces = {role.space for role in form.roles(statement.modifiers) if role.kind == "address"}
     is_remote = any("cluster" in choice for choice in statement.modifiers.values())
-    # A cache policy must come from createpolicy, a read-only load misses the store before it, and .v8 crashes ptxas.
+    # A policy must come from createpolicy, a read-only load misses our store, and .v8 crashes ptxas.
     is_special = statement.opcode == "ldu" or {"L2::cache_hint", "nc", "mmio", "v8"} & set(
         statement.modifiers.values()
     )
@@ -111,7 +111,8 @@ def program_text(statement):
         cell = f"[{ADDRESSES[space]}+{CELL * (ADDRESSES[space] == '%1')}]"
         access = "" if space == "generic" else f".{space}"
         kind = operands.kind_of(SCALARS[statement.modifiers.get("type", "b64")])
-        before += f"ld.b64 w,[%0+{operands.offset(kind, 1)}];ld.b64 x,[%0+{operands.offset('64', 4)}];st{access}.v2.b64 {cell},{{w,x}};"
+        before += f"ld.b64 w,[%0+{operands.offset(kind, 1)}];ld.b64 x,[%0+{operands.offset('64', 4)}];"
+        before += f"st{access}.v2.b64 {cell},{{w,x}};"
         after += (
             f"ld.volatile{access.replace('.local', '')}.v2.b64 {{w,x}},{cell};"
             if space != "local"

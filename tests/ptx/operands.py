@@ -27,7 +27,7 @@ def _float_edges(exponent_bits, fraction_bits):
 
 
 def _random_float(generator, exponent_bits, fraction_bits):
-    """Mostly of the sizes at which conversions overflow or underflow, and often halfway between two results."""
+    """Mostly of sizes at which conversions overflow or underflow, and often halfway between results."""
     bias = (1 << exponent_bits - 1) - 1
     powers = (
         0,

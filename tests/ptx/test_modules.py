@@ -14,7 +14,8 @@ int main(int, char **argv) {
   void *arguments[] = {&start};
   cudaFree(0);
   if (CUresult error = cuModuleLoad(&module, argv[1])) return error;
-  return cuModuleGetFunction(&run, module, "run") || cuLaunchKernel(run, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) || cuCtxSynchronize();
+  return cuModuleGetFunction(&run, module, "run") ||
+         cuLaunchKernel(run, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) || cuCtxSynchronize();
 }
 """
 pytestmark = pytest.mark.xdist_group("modules")

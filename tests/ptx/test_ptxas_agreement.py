@@ -15,7 +15,8 @@ from tests.support import needs_ptxas
 from .statements import all_statements
 
 HEAD = ".version 9.0\n.target sm_{}\n.address_size 64\n"
-REGISTERS = ".reg .b64 generic, global, shared, local, const, param; .reg .b32 word; .reg .f32 real; .reg .pred flag; .reg .u16 half;"
+REGISTERS = ".reg .b64 generic, global, shared, local, const, param;"
+REGISTERS += ".reg .b32 word; .reg .f32 real; .reg .pred flag; .reg .u16 half;"
 OPERANDS = (
     "word",
     "real",
@@ -64,7 +65,8 @@ def mutate(statement, generator):
 
 
 def kernel(number, declarations, text):
-    return f".entry k{number}() {{{REGISTERS} targets: .branchtargets target; {declarations} {text} target: ret;}}\n"
+    body = f"{REGISTERS} targets: .branchtargets target; {declarations} {text} target: ret;"
+    return f".entry k{number}() {{{body}}}\n"
 
 
 def rejected_by_ptxas(cases, capability, folder):

@@ -22,7 +22,8 @@ def prepare(folder):
         suite.write(suite.items(), folder / suite.name)
         arguments = " ".join(suite.arguments)
         lines.append(
-            f"(cd {suite.name} && nvcc -O2 -arch=sm_90 harness.cu -o harness && ./harness {arguments} output.bin) &\n"
+            f"(cd {suite.name} && nvcc -O2 -arch=sm_90 harness.cu -o harness && "
+            f"./harness {arguments} output.bin) &\n"
         )
     (folder / "record.sh").write_text(SCRIPT + "".join(lines) + "wait\n")
 

@@ -30,7 +30,7 @@ def run(
                 scheduler.rebuild(module, function, hazard.loops)
             else:
                 message = (
-                    f"on AMD GPUs this may hang or go wrong if threads of one warp wait for each other here, because "
+                    "on AMD GPUs, threads of one warp cannot wait for each other here, because "
                     f"'{demangle(function.name)}' is recursive or is called through a pointer"
                 )
                 warnings.append(Diagnostic("warning", message, user_location(hazard.place)))

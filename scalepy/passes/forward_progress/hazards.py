@@ -1,4 +1,4 @@
-"""Finds where lanes may wait for each other: loops that poll memory, and meetings on both sides of a branch."""
+"""Finds where lanes may wait for each other: loops that poll memory, and meetings that a branch splits."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -117,21 +117,26 @@ def _waits(loop: Loop, polling: set[Function], wave_size: int) -> bool:
 
 def _moves_on(address: Value, loop: Loop) -> bool:
     """Whether an address follows a counter that every round of the loop changes."""
-    for source in _sources(
-        [address],
-        lambda each: each.operands if each.block in loop.blocks and each.opcode is not Opcode.PHI else (),
-    ):
-        if isinstance(source, Instruction) and source.opcode is Opcode.PHI and source.block == loop.header:
-            steps = [value for value, block in source.incoming if block in loop.blocks]
-            may_stay = _sources(
-                steps,
-                lambda each: (
-                    each.operands if each.opcode in (Opcode.PHI, Opcode.SELECT) and each != source else ()
-                ),
-            )
-            if source not in may_stay:
-                return True
-    return False
+
+    def within_round(instruction: Instruction) -> list[Value]:
+        is_plain = instruction.block in loop.blocks and instruction.opcode is not Opcode.PHI
+        return instruction.operands if is_plain else []
+
+    def always_changes(counter: Instruction) -> bool:
+        def choices(step: Instruction) -> list[Value]:
+            return step.operands if step.opcode in (Opcode.PHI, Opcode.SELECT) and step != counter else []
+
+        return counter not in _sources(
+            [value for value, block in counter.incoming if block in loop.blocks], choices
+        )
+
+    return any(
+        isinstance(source, Instruction)
+        and source.opcode is Opcode.PHI
+        and source.block == loop.header
+        and always_changes(source)
+        for source in _sources([address], within_round)
+    )
 
 
 def _split_meeting(flow: Flow, calls: list[Instruction], wave_size: int) -> Instruction | None:
