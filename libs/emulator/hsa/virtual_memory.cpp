@@ -12,6 +12,14 @@ struct Backing {
   int file;
   size_t size;
   Agent *owner;  // Null for one that was imported.
+
+  // HIP books a handle as an address range of the piece's size, so nothing else may live in that range.
+  static Backing *make(int file, size_t size, Agent *owner) {
+    void *const range =
+        mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (range == MAP_FAILED) throw std::bad_alloc();
+    return new (range) Backing{file, size, owner};
+  }
 };
 
 enum Permission : uint32_t { kRead = 1, kWrite = 2 };
@@ -60,7 +68,7 @@ Status hsa_amd_vmem_handle_create(Pool *pool, size_t size, uint32_t, uint64_t, B
   if (size == 0 || size % kPageSize) return kInvalidArgument;
   if (!pool->owner->reserve(size)) return kOutOfResources;
   const int file = memfd_create("scalepy-emulator", MFD_CLOEXEC);
-  if (file >= 0 && ftruncate(file, size) == 0) return answer(backing, new Backing{file, size, pool->owner});
+  if (file >= 0 && ftruncate(file, size) == 0) return answer(backing, Backing::make(file, size, pool->owner));
   if (file >= 0) close(file);
   pool->owner->bytes_in_use -= size;
   return kOutOfResources;
@@ -70,7 +78,7 @@ Status hsa_amd_vmem_handle_release(Backing *backing) {
   if (!backing) return kInvalidAllocation;
   if (backing->owner) backing->owner->bytes_in_use -= backing->size;
   close(backing->file);
-  delete backing;
+  munmap(backing, backing->size);
   return kSuccess;
 }
 
@@ -82,7 +90,7 @@ Status hsa_amd_vmem_export_shareable_handle(int *file, Backing *backing, uint64_
 Status hsa_amd_vmem_import_shareable_handle(int file, Backing **backing) {
   const off_t size = lseek(file, 0, SEEK_END);
   const int copy = size > 0 ? fcntl(file, F_DUPFD_CLOEXEC, 0) : -1;
-  return copy < 0 ? kInvalidArgument : answer(backing, new Backing{copy, size_t(size), nullptr});
+  return copy < 0 ? kInvalidArgument : answer(backing, Backing::make(copy, size, nullptr));
 }
 
 Status hsa_amd_vmem_map(std::byte *address, size_t size, size_t offset, Backing *backing, uint64_t) {
