@@ -7,10 +7,10 @@ from scalepy.passes import (
     annotations,
     builtin_variables,
     dynamic_shared,
+    implied_functions,
     internalize,
     managed_variables,
     narrow_conversions,
-    pure_virtual,
     reflect,
     texture_references,
 )
@@ -30,11 +30,11 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
     """Turn the front end's output into a closed program in plain NVPTX-flavoured IR."""
     annotations.run(module)
     texture_references.run(module)
+    implied_functions.run(module)
     internalize.run(module)
     managed_variables.run(module)
     builtin_variables.run(module)
     dynamic_shared.run(module)
-    pure_virtual.run(module)
     answer_reflection(module, target, settings)
     if settings.restrict:
         _restrict_pointers(module)

@@ -84,6 +84,7 @@ def link(output: Path, files: Sequence[Path], arguments: Sequence[str]) -> int:
 def _join(units: list[list[fatbin.Image]], folder: Path) -> tuple[list[tuple[str, int]], Settings]:
     """Links bitcode for each target that all objects have. An inexact mode holds if all ask for it."""
     from scalepy.ir import Module
+    from scalepy.passes import static_variables
 
     by_target = [{image.target: image for image in images} for images in units]
     targets = [
@@ -98,6 +99,8 @@ def _join(units: list[list[fatbin.Image]], folder: Path) -> tuple[list[tuple[str
         path = folder / f"linked.{capability}.bc"
         if not path.exists():
             module, *others = (Module.parse(each[target].code.partition(b"\n")[2]) for each in by_target)
+            for each in (module, *others):
+                static_variables.run(each)
             for other in others:
                 module.link(other)
             path.write_bytes(module.bitcode())

@@ -141,7 +141,8 @@ class Flags:
             *["-Xclang", "-fgpu-default-stream=per-thread"]
             * (options.value("default-stream") == "per-thread"),
             *("-D__CUDACC__", "-isystem", str(HEADERS / "scalepy/openmp")),
-            *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__"] * self.is_separable,
+            # CUB would otherwise launch kernels from kernels.
+            *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__", "-DCUB_DISABLE_CDP"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),
             *("-include", str(HEADERS / "cuda_runtime.h"), "-include", str(HEADERS / "scalepy/lambdas.h")),
             *options.translated("cuda"),

@@ -14,7 +14,8 @@ __device__ void __assertfail(const char *__message, const char *__file, unsigned
                              const char *__function, size_t __character_size);
 }
 
-// glibc's assert() expands to this.
+// glibc's assert() expands to this. A template, because under NDEBUG libcu++ declares it for both sides.
+template <class = void>
 static __SCALEPY_DEVICE void __assert_fail(const char *__message, const char *__file, unsigned __line,
                                            const char *__function) {
   __assertfail(__message, __file, __line, __function, sizeof(char));

@@ -4,6 +4,7 @@
 #include "core/signatures.h"
 #include "core/trace.h"
 #include "cudart/functions.h"
+#include "cudart/registry.h"
 
 namespace scalepy::cudart {
 namespace {
@@ -61,6 +62,19 @@ using namespace scalepy::cudart;
 
 extern "C" {
 #include "cudart/runtime_functions.def"
+
+cudaError_t __scalepyBestBlockSize(int *grid_size, int *block_size, const void *kernel,
+                                   size_t (*shared_bytes_of)(void *, int), void *state, int limit,
+                                   unsigned flags) {
+  // The driver's callback carries no state.
+  static thread_local std::pair<size_t (*)(void *, int), void *> sizer;
+  sizer = {shared_bytes_of, state};
+  return enter(need_context, [&] {
+    scalepy::check(scalepy::driver().OccupancyMaxPotentialBlockSizeWithFlags(
+        grid_size, block_size, function_of(kernel),
+        [](int threads) { return sizer.first(sizer.second, threads); }, 0, limit, flags));
+  });
+}
 
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error; }

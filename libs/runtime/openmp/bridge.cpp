@@ -1,5 +1,6 @@
-// The calls that clang makes for OpenMP, on GCC's runtime, so that CUDA sources and g++'s objects share one team.
-// Tasks and ordered loops are not here, and fail to link. This is all of libcudadevrt.a, which every build links.
+// The calls that clang makes for OpenMP, on GCC's runtime, so that CUDA sources and g++'s objects share one
+// team. Tasks and ordered loops are not here, and fail to link. This is all of libcudadevrt.a, which every
+// build links.
 #include <algorithm>
 #include <atomic>
 #include <cstdarg>
@@ -38,11 +39,14 @@ thread_local unsigned requested_threads = 0;
 // The body takes only as many captures as it has. The rest are ignored, as the calling convention allows.
 template <size_t... Index> void run_region(const Region &region, std::index_sequence<Index...>) {
   int thread = omp_get_thread_num();
-  reinterpret_cast<void (*)(int *, int *, decltype(Index, static_cast<void *>(nullptr))...)>(region.body)(&thread, &thread, region.captures[Index]...);
+  reinterpret_cast<void (*)(int *, int *, decltype(Index, static_cast<void *>(nullptr))...)>(region.body)(
+      &thread, &thread, region.captures[Index]...);
 }
 
 // Clang numbers a loop's rounds from `lower` to `upper`, inclusive, in steps of one.
-template <class T> void share_statically(int schedule, int *is_last, T *lower, T *upper, std::make_signed_t<T> *stride, T chunk) {
+template <class T>
+void share_statically(int schedule, int *is_last, T *lower, T *upper, std::make_signed_t<T> *stride,
+                      T chunk) {
   const T thread = omp_get_thread_num(), threads = omp_get_num_threads(), count = *upper - *lower + 1;
   if ((schedule & 0xff) == static_chunked) {
     chunk = std::max<T>(chunk, 1);
@@ -72,7 +76,8 @@ DynamicLoop &current_loop() {
 
 template <class T> int take_chunk(int *is_last, T *lower, T *upper, std::make_signed_t<T> *stride) {
   DynamicLoop &loop = current_loop();
-  if (!(std::exchange(loop.is_fresh, false) ? loop.has_work : GOMP_loop_dynamic_next(&loop.first, &loop.last))) {
+  if (!(std::exchange(loop.is_fresh, false) ? loop.has_work
+                                            : GOMP_loop_dynamic_next(&loop.first, &loop.last))) {
     GOMP_loop_end_nowait();
     return 0;
   }
@@ -80,7 +85,9 @@ template <class T> int take_chunk(int *is_last, T *lower, T *upper, std::make_si
   return 1;
 }
 
-void **lock_of(void *storage) { return reinterpret_cast<void **>((reinterpret_cast<uintptr_t>(storage) + 7) & ~uintptr_t(7)); }
+void **lock_of(void *storage) {
+  return reinterpret_cast<void **>((reinterpret_cast<uintptr_t>(storage) + 7) & ~uintptr_t(7));
+}
 
 }  // namespace
 
@@ -92,7 +99,8 @@ void __kmpc_push_proc_bind(void *, int, int) {}
 
 void __kmpc_fork_call(void *, int count, void (*body)(), ...) {
   if (size_t(count) > most_captures) {
-    std::fprintf(stderr, "scalepy: an OpenMP region in a CUDA source may use at most %zu outer variables\n", most_captures);
+    std::fprintf(stderr, "scalepy: an OpenMP region in a CUDA source may use at most %zu outer variables\n",
+                 most_captures);
     std::abort();
   }
   Region region{body, {}};
@@ -132,7 +140,9 @@ int __kmpc_reduce_nowait(void *, int, int, size_t, void *, void *, void *lock) {
 }
 
 void __kmpc_end_reduce_nowait(void *, int, void *lock) { GOMP_critical_name_end(lock_of(lock)); }
-int __kmpc_reduce(void *, int, int, size_t, void *, void *, void *lock) { return __kmpc_reduce_nowait(nullptr, 0, 0, 0, nullptr, nullptr, lock); }
+int __kmpc_reduce(void *, int, int, size_t, void *, void *, void *lock) {
+  return __kmpc_reduce_nowait(nullptr, 0, 0, 0, nullptr, nullptr, lock);
+}
 
 void __kmpc_end_reduce(void *, int, void *lock) {
   GOMP_critical_name_end(lock_of(lock));
@@ -143,16 +153,19 @@ void __kmpc_for_static_fini(void *, int) {}
 void __kmpc_dispatch_deinit(void *, int) {}
 
 // Guided, automatic and run-time schedules are all dynamic here.
-#define LOOPS(suffix, T)                                                                                                         \
-  void __kmpc_for_static_init_##suffix(void *, int, int schedule, int *is_last, T *lower, T *upper, std::make_signed_t<T> *stride, T, T chunk) { \
-    share_statically(schedule, is_last, lower, upper, stride, chunk);                                                            \
-  }                                                                                                                              \
-  void __kmpc_dispatch_init_##suffix(void *, int, int, T lower, T upper, T, T chunk) {                                           \
-    DynamicLoop &loop = current_loop() = {0, 0, long(upper) + 1, true, false};                                                   \
-    loop.has_work = GOMP_loop_dynamic_start(lower, loop.end, 1, std::max<long>(chunk, 1), &loop.first, &loop.last);              \
-  }                                                                                                                              \
-  int __kmpc_dispatch_next_##suffix(void *, int, int *is_last, T *lower, T *upper, std::make_signed_t<T> *stride) {              \
-    return take_chunk(is_last, lower, upper, stride);                                                                            \
+#define LOOPS(suffix, T)                                                                                \
+  void __kmpc_for_static_init_##suffix(void *, int, int schedule, int *is_last, T *lower, T *upper,     \
+                                       std::make_signed_t<T> *stride, T, T chunk) {                     \
+    share_statically(schedule, is_last, lower, upper, stride, chunk);                                   \
+  }                                                                                                     \
+  void __kmpc_dispatch_init_##suffix(void *, int, int, T lower, T upper, T, T chunk) {                  \
+    DynamicLoop &loop = current_loop() = {0, 0, long(upper) + 1, true, false};                          \
+    loop.has_work =                                                                                     \
+        GOMP_loop_dynamic_start(lower, loop.end, 1, std::max<long>(chunk, 1), &loop.first, &loop.last); \
+  }                                                                                                     \
+  int __kmpc_dispatch_next_##suffix(void *, int, int *is_last, T *lower, T *upper,                      \
+                                    std::make_signed_t<T> *stride) {                                    \
+    return take_chunk(is_last, lower, upper, stride);                                                   \
   }
 LOOPS(4, int32_t)
 LOOPS(4u, uint32_t)

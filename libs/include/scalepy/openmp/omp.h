@@ -1,4 +1,5 @@
-/* OpenMP's functions for CUDA sources, with the layouts of GCC's runtime. GCC's own header is not for clang. */
+/* OpenMP's functions for CUDA sources, with the layouts of GCC's runtime. GCC's own header is not for clang.
+ */
 #pragma once
 
 typedef struct {
