@@ -97,13 +97,15 @@ __SCALEPY_STORE_WORDS(wt)
   __SCALEPY_DEVICE void name(T *__to, T __value) {                                                           \
     __scalepy::name##_word((__scalepy::__word<T> *)__to, __builtin_bit_cast(__scalepy::__word<T>, __value)); \
   }
-#define __SCALEPY_HINTED_ACCESSES(T)                                                                  \
-  __SCALEPY_HINTED_LOAD(__ldg, T)                                                                     \
-  __SCALEPY_HINTED_LOAD(__ldca, T)                                                                    \
-  __SCALEPY_HINTED_LOAD(__ldcg, T)                                                                    \
-  __SCALEPY_HINTED_LOAD(__ldcs, T)                                                                    \
-  __SCALEPY_HINTED_LOAD(__ldlu, T) __SCALEPY_HINTED_LOAD(__ldcv, T) __SCALEPY_HINTED_STORE(__stwb, T) \
-      __SCALEPY_HINTED_STORE(__stcg, T) __SCALEPY_HINTED_STORE(__stcs, T) __SCALEPY_HINTED_STORE(__stwt, T)
+#define __SCALEPY_HINTED_ACCESSES(T) \
+  __SCALEPY_HINTED_LOAD(__ldg, T)    \
+  __SCALEPY_HINTED_LOAD(__ldca, T)   \
+  __SCALEPY_HINTED_LOAD(__ldcg, T)   \
+  __SCALEPY_HINTED_LOAD(__ldcs, T)   \
+  __SCALEPY_HINTED_LOAD(__ldlu, T)   \
+  __SCALEPY_HINTED_LOAD(__ldcv, T)   \
+  __SCALEPY_HINTED_STORE(__stwb, T)  \
+  __SCALEPY_HINTED_STORE(__stcg, T) __SCALEPY_HINTED_STORE(__stcs, T) __SCALEPY_HINTED_STORE(__stwt, T)
 
 // clang-format off
 #define __SCALEPY_HINTED_TYPES(X)                                                                      \

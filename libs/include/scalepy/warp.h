@@ -21,13 +21,13 @@ __SCALEPY_REPLACEABLE __SCALEPY_DEVICE unsigned __ballot(int __vote) {
 }
 
 // X(type, its width in bits, arguments...). Narrower types reach `int` by promotion.
-#define __SCALEPY_WARP_TYPES(X, ...)                                                                     \
-  X(int, 32, __VA_ARGS__)                                                                                \
-  X(unsigned, 32, __VA_ARGS__)                                                                           \
-  X(float, 32, __VA_ARGS__)                                                                              \
-  X(long, 64, __VA_ARGS__)                                                                               \
-  X(unsigned long, 64, __VA_ARGS__) X(long long, 64, __VA_ARGS__) X(unsigned long long, 64, __VA_ARGS__) \
-      X(double, 64, __VA_ARGS__)
+#define __SCALEPY_WARP_TYPES(X, ...) \
+  X(int, 32, __VA_ARGS__)            \
+  X(unsigned, 32, __VA_ARGS__)       \
+  X(float, 32, __VA_ARGS__)          \
+  X(long, 64, __VA_ARGS__)           \
+  X(unsigned long, 64, __VA_ARGS__)  \
+  X(long long, 64, __VA_ARGS__) X(unsigned long long, 64, __VA_ARGS__) X(double, 64, __VA_ARGS__)
 
 namespace __scalepy {
 typedef int __bits32;
