@@ -1,6 +1,7 @@
 """Builds and runs CUDA programs, through the commands that users run."""
 
 import functools
+import importlib.util
 import shlex
 import subprocess
 import sys
@@ -22,6 +23,13 @@ HARDWARE = ["nvidia", *["rocm"] * bool(gpus.amd_gpus())]
 DEVICES = [WAVE32, WAVE64, *HARDWARE]
 
 needs_ptxas = pytest.mark.skipif(not tools.find_nvidia(), reason="NVIDIA's ptxas is not installed")
+
+
+def package_folder(name):
+    """Where a package of the `slow` extra is. Without it the test skips."""
+    if not (found := importlib.util.find_spec(name)):
+        pytest.skip(f"{name} is not installed")
+    return Path(found.submodule_search_locations[0])
 
 
 def scalepy(*arguments, **options):
