@@ -32,7 +32,7 @@ def executable(tmp_path_factory):
     return built
 
 
-@pytest.mark.parametrize(("source", "device"), cases())
+@pytest.mark.parametrize(("source", "device"), list(cases()))
 def test_program(executable, source, device):
     skip_without(device)
     assert output_of(executable(source), device) == source.with_suffix(".expected").read_text()

@@ -1,16 +1,22 @@
 """Generated programs must give on AMD what they gave on NVIDIA's hardware. See recordings/__main__.py."""
 
+import re
+
 import numpy
 import pytest
 
+from docs.tables import api_names
+from tests.math import sweep
 from tests.ptx import approximations
-from tests.recordings.suites import INEXACT_LOOKUPS, MATRIX, PTX, TEXTURES
-from tests.support import ALL_EMULATED, DEVICES
+from tests.recordings.suites import DIFFERENTIAL, INEXACT_LOOKUPS, MATH, MATRIX, PTX, TEXTURES
+from tests.support import ALL_EMULATED, DEVICES, ROOT
 
 ON_EVERY_GPU = [
     *DEVICES,
     *(pytest.param(device, marks=pytest.mark.slow) for device in ALL_EMULATED if device not in DEVICES),
 ]
+# 893 needs passes/else_values.py.
+SOME_SEEDS = [*range(50), 893]
 
 
 def differing(results, recorded):
@@ -49,3 +55,31 @@ def test_textures_and_surfaces(device, tmp_path):
             ), name
         else:
             assert abs(ours - theirs).max() <= abs(theirs).max() / 100, name
+
+
+@pytest.mark.parametrize("device", ON_EVERY_GPU)
+def test_math_functions(device, tmp_path):
+    calls, recorded = MATH.items(), MATH.recorded()
+    values = sweep.split(calls, MATH.output(calls, tmp_path, device))
+    exact = {call.name: sweep.summary(call, values[call.name]) for call in calls if not call.bound}
+    assert differing(exact, recorded) == []
+    assert [
+        (call.name, fault)
+        for call in calls
+        if call.bound and (fault := next(sweep.faults(call, values[call.name], recorded[call.name]), None))
+    ] == []
+
+
+def test_every_math_function_is_tested():
+    elsewhere = (ROOT / "tests/programs/math/half_memory.cu").read_text()
+    called = {call.function for call in MATH.items()} | set(re.findall(r"\w+", elsewhere))
+    assert set(api_names("math")) - called == set()
+
+
+@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize(
+    "seeds", [SOME_SEEDS, pytest.param(DIFFERENTIAL.items(), marks=pytest.mark.slow)], ids=len
+)
+def test_random_kernels(device, seeds, tmp_path):
+    results = DIFFERENTIAL.run(seeds, tmp_path, device)
+    assert differing(results, DIFFERENTIAL.recorded()) == []

@@ -11,9 +11,11 @@ from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
     edge_arithmetic,
+    else_values,
     fixed_frames,
     float_modes,
     forward_progress,
+    half_products,
     inline_asm,
     internalize,
     retarget,
@@ -62,13 +64,16 @@ def compile(
     raise_errors(unresolved.run(module, settings.is_linked))
 
     variables = interface.variables(module)
+    half_products.run(module)
     wide_layout.run(module)
     fixed_frames.run(module)
     if not settings.line_info:
         module.strip_debug_info()
-    if keep is not keep_nothing:
-        keep("s", machine.assembly(module.clone()).decode())
-    code = _code_object(machine.object(module))
+    with machine.paused_before(else_values.RUNS_BEFORE, module):
+        else_values.run(module)
+        if keep is not keep_nothing:
+            keep("s", machine.assembly(module.clone()).decode())
+        code = _code_object(machine.object(module))
     kernels = resources.amd_kernels(
         code, tuple(replace(kernel, flags=flags[kernel.name]) for kernel in kernels)
     )

@@ -1,6 +1,8 @@
 """LLVM's code generators."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from scalepy.toolchain.errors import ScalepyError
 
@@ -41,6 +43,17 @@ class Machine(Handle):
 
     def object(self, module: Module) -> bytes:
         return self._emit(module, 1)
+
+    @contextmanager
+    def paused_before(self, pass_name: str, module: Module) -> Iterator[None]:
+        """Run the code generator up to one of its passes on IR. Inside, emitting goes on from there."""
+        try:
+            self.configure(f"-stop-before={pass_name}")
+            self.assembly(module)
+            self.configure("-stop-before=", f"-start-before={pass_name}")
+            yield
+        finally:
+            self.configure("-stop-before=", "-start-before=")
 
     def _emit(self, module: Module, file_type: int) -> bytes:
         """The module is changed on the way, and takes this machine's layout."""

@@ -9,6 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests import support
+from tests.differential import kernels
+from tests.math import catalogue as functions
+from tests.math import sweep
 from tests.matrix import forms
 from tests.ptx import approximations, execution
 from tests.textures import catalogue, jobs
@@ -36,13 +39,16 @@ class Suite:
         shutil.copy(HERE.parent / self.name / "harness.cu", folder)
         self.write_inputs(items, folder)
 
-    def run(self, items, folder, device):
+    def output(self, items, folder, device):
         support.skip_without(device)
         self.write(items, folder)
         program = support.build(folder / "harness.cu", folder / "harness", [device])
         arguments = [folder / word if "." in word else word for word in [*self.arguments, "output.bin"]]
         support.output_of([program, *arguments], device)
-        return self.results(items, (folder / "output.bin").read_bytes())
+        return (folder / "output.bin").read_bytes()
+
+    def run(self, items, folder, device):
+        return self.results(items, self.output(items, folder, device))
 
     def store(self, results, card):
         text = json.dumps({"card": card, "results": results}, indent=0)
@@ -71,9 +77,16 @@ def _texture_results(chosen, output):
     }
 
 
+def _kernel_results(seeds, output):
+    size = kernels.RESULT_BYTES
+    return {str(seed): digest(output[index * size : (index + 1) * size]) for index, seed in enumerate(seeds)}
+
+
 PTX = Suite("ptx", execution.statements, execution.write, ["input.bin"], _ptx_results)
 MATRIX = Suite("matrix", forms.all_forms, forms.write, [str(forms.BLOCKS), "input.bin"], _matrix_results)
 TEXTURES = Suite(
     "textures", lambda: catalogue.Catalogue(64).all(), jobs.write, ["jobs.bin"], _texture_results
 )
-SUITES = (PTX, MATRIX, TEXTURES)
+MATH = Suite("math", functions.calls, sweep.write, ["input.bin"], sweep.results)
+DIFFERENTIAL = Suite("differential", kernels.seeds, kernels.write, [], _kernel_results)
+SUITES = (PTX, MATRIX, TEXTURES, MATH, DIFFERENTIAL)

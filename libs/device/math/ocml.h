@@ -21,13 +21,16 @@ template <class T> using Private = __attribute__((address_space(5))) T;
 
 // clang-format off
 #define OCML_UNARY_FUNCTIONS(X)                                                                          \
-  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(cospi) X(erf) X(erfc)      \
-  X(erfcinv) X(erfcx) X(erfinv) X(exp) X(exp10) X(exp2) X(expm1) X(i0) X(i1) X(j0) X(j1) X(lgamma)       \
-  X(log) X(log10) X(log1p) X(log2) X(logb) X(ncdf) X(ncdfinv) X(rcbrt) X(round) X(rsqrt) X(sin) X(sinh)  \
-  X(sinpi) X(tan) X(tanh) X(tgamma) X(y0) X(y1)
+  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) X(erfcinv)    \
+  X(erfcx) X(exp) X(exp10) X(exp2) X(j0) X(lgamma) X(log) X(log10) X(log2) X(logb) X(rcbrt) X(round)     \
+  X(rsqrt) X(sin) X(sinh) X(tan) X(tanh) X(y0) X(y1)
+// Those that libdevice.cpp renames or corrects.
+#define OCML_WRAPPED_FUNCTIONS(X) \
+  X(cospi) X(erfinv) X(expm1) X(i0) X(i1) X(j1) X(log1p) X(ncdf) X(ncdfinv) X(sinpi) X(tgamma)
 #define OCML_BINARY_FUNCTIONS(X) X(atan2) X(fdim) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder) X(rhypot)
 // clang-format on
 OCML_UNARY_FUNCTIONS(OCML_UNARY)
+OCML_WRAPPED_FUNCTIONS(OCML_UNARY)
 OCML_BINARY_FUNCTIONS(OCML_BINARY)
 OCML(ilogb, int, (T x), (x))
 OCML(ldexp, T, (T x, int exponent), (x, exponent))
