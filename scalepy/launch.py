@@ -14,7 +14,7 @@ from typing import NoReturn
 from scalepy import fatbin, stand_ins
 from scalepy.toolchain import gpus, toolkit, tools
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.folders import native_file
+from scalepy.toolchain.folders import native_file, native_folder
 from scalepy.toolchain.targets import DEFAULT_EMULATED_TARGET, EMULATED_TARGETS
 
 _EMULATED = [target.name for target in EMULATED_TARGETS]
@@ -111,11 +111,10 @@ def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
     """Become the command, so that its exit status and signals are this process's."""
     device = device or Device.default(command[0])
     environment = device.environment()
+    folders = [os.environ.get("LD_LIBRARY_PATH"), str(native_folder())]
     if device.kind != "nvidia":
-        folder = stand_ins.folder_for(_readable(command[0]), device.targets)
-        environment["LD_LIBRARY_PATH"] = ":".join(
-            filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
-        )
+        folders.insert(0, str(stand_ins.folder_for(_readable(command[0]), device.targets)))
+    environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

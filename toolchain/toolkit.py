@@ -64,6 +64,8 @@ def _fill(folder: Path, root: Path, targets: Sequence[str], libraries: dict[str,
     (folder / "include/cccl").symlink_to(packages.location("cccl") / "include")
     for name, path in libraries.items():
         (folder / "lib64" / name).symlink_to(path)
+        if name.endswith(".so"):
+            (folder / "lib64/stubs" / name).symlink_to(path)
     for name in _NEEDLESS_LIBRARIES:
         (folder / f"lib64/lib{name}.a").write_bytes(_EMPTY_ARCHIVE)
 

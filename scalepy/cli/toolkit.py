@@ -10,6 +10,7 @@ import typer
 from scalepy.driver import cuda_x
 from scalepy.toolchain import toolkit as folders
 from scalepy.toolchain import tools
+from scalepy.toolchain.folders import native_folder
 from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, parse_targets
 
 Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs to build for, such as sm_90,gfx1100.")]
@@ -38,4 +39,7 @@ def env(targets: Targets = "") -> None:
     settings["CUDA_BIN_PATH"] = root  # for CMake's FindCUDA
     for name, value in settings.items():
         print(f"export {name}={shlex.quote(str(value))}")
-    print(f'export PATH={shlex.quote(str(root / "bin"))}:"$PATH"')
+    # The last two serve makefiles that link -lcudart with the host compiler.
+    paths = {"PATH": root / "bin", "LIBRARY_PATH": root / "lib64/stubs", "LD_LIBRARY_PATH": native_folder()}
+    for name, value in paths.items():
+        print(f'export {name}={shlex.quote(str(value))}"${{{name}:+:${name}}}"')

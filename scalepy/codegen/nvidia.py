@@ -3,7 +3,7 @@
 from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
-from scalepy.passes import float_modes, inline_asm, internalize, unresolved
+from scalepy.passes import batched_searches, float_modes, inline_asm, internalize, merged_blocks, unresolved
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
 from . import interface, library
@@ -18,6 +18,7 @@ def compile(
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the PTX image and any warnings. The module is used up."""
     machine = _machine(target, settings)
+    module.set_target(module.triple, machine.layout_text)
     prepare(module, target, settings)
     library.link_libdevice(module)
     answer_reflection(module, target, settings)
@@ -32,9 +33,11 @@ def compile(
     )
     raise_errors(diagnostics)
 
-    kernels, variables = interface.kernels(module), interface.variables(module)
     if not settings.line_info:
         module.strip_debug_info()
+        batched_searches.run(module)
+        merged_blocks.run(module)
+    kernels, variables = interface.kernels(module), interface.variables(module)
     ptx = machine.assembly(module) + b"\0"
     name = f"compute_{target.architecture}"
     return fatbin.Image(fatbin.Kind.PTX, target.capability, name, ptx, kernels, variables), diagnostics
@@ -47,6 +50,12 @@ def _machine(target: Target, settings: Settings) -> Machine:
         f"-nvptx-prec-divf32={division}",
         f"-nvptx-prec-sqrtf32={int(not settings.approximate_sqrt)}",
         f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
+        # Shared, constant and local addresses in 32 bits.
+        "-nvptx-short-ptr",
+        # LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads.
+        "-unroll-threshold=2000",
+        "-unroll-partial-threshold=300",
+        "-unroll-max-iteration-count-to-analyze=64",
         "-enable-memcpyopt-without-libcalls",
         # Otherwise a conversion between a float and __int128 calls a library that NVPTX lacks.
         "-expand-fp-convert-bits=64",

@@ -47,7 +47,7 @@ _NO_SCRIPT = "no linker script is needed"
 
 OPTIONS = (
     # Phases
-    Option("cuda", "cuda", refused="host code is compiled directly, never written out as C++"),
+    Option("cuda", "cuda"),
     Option("cubin", "cubin"),
     Option("fatbin", "fatbin"),
     Option("ptx", "ptx"),

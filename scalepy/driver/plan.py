@@ -24,6 +24,7 @@ class Phase(Enum):
 
     DEPENDENCIES = ("generate-dependencies", "generate-nonsystem-dependencies"), ""
     PREPROCESS = ("preprocess",), ""
+    HOST_SOURCE = ("cuda",), ".cu.cpp.ii"
     PTX = ("ptx",), ".ptx"
     CUBIN = ("cubin",), ".cubin"
     FATBIN = ("fatbin",), ".fatbin"
@@ -103,6 +104,8 @@ class Plan:
             self._object(source, self._result(source.stem))
         elif self._language(source) != "cu":
             raise ScalepyError(f"{source} is not a CUDA source, and has no device code")
+        elif self.phase is Phase.HOST_SOURCE:
+            self._host_source(source, self._result(source.stem))
         elif self.phase is Phase.FATBIN:
             self._fatbin(source, self._prefix(source), self._result(source.stem))
         else:
@@ -164,18 +167,32 @@ class Plan:
 
     def _host_object(self, source: Path, prefix: str, dependency_flags: list[str]) -> Path:
         """It holds a placeholder for the fat binary, so that it need not wait for the device code."""
-        parsed, edited, output = (Path(f"{prefix}.{name}") for name in ("parsed.bc", "host.bc", "host.o"))
-        placeholder = ("-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null")
-        front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *placeholder, *_FRONT_END_ONLY]
-        self._add(
-            [*front_end, *dependency_flags, *self._unit_flags(source), source, "-o", parsed], [source], parsed
-        )
+        return self._host_code(source, prefix, Path("/dev/null"), dependency_flags, ["-c"], ".o")
+
+    def _host_source(self, source: Path, output: Path) -> None:
+        """C++ for the host compiler, which is the object's assembly in an asm declaration."""
+        if self.flags.is_separable:
+            raise ScalepyError("-cuda cannot be used with -rdc=true")
+        prefix = self._prefix(source)
+        fatbin = self._fatbin(source, prefix, Path(f"{prefix}.fatbin"))
+        assembly = self._host_code(source, prefix, fatbin, [], ["-S", "-fno-integrated-as"], ".s")
+        self._add([*STAGE, "quote", assembly, output], [assembly], output)
+
+    def _host_code(
+        self, source: Path, prefix: str, fatbin: Path, flags: list[str], action: list[str], suffix: str
+    ) -> Path:
+        names = ("parsed.bc", "host.bc", f"host{suffix}")
+        parsed, edited, output = (Path(f"{prefix}.{name}") for name in names)
+        embedding: list[Word] = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", fatbin]
+        front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *embedding, *_FRONT_END_ONLY]
+        inputs = [source, *[fatbin] * self._is_planned(fatbin)]
+        self._add([*front_end, *flags, *self._unit_flags(source), source, "-o", parsed], inputs, parsed)
         self._add(
             [*STAGE, "host", parsed, edited, *[self._unit(source)] * self.flags.is_separable],
             [parsed],
             edited,
         )
-        back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", "-c"]
+        back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", *action]
         return self._add([*back_end, edited, "-o", output], [edited], output)
 
     def _unit(self, source: Path) -> str:

@@ -134,6 +134,10 @@ def _embed(host: str, device: str, output: str) -> None:
     write_whole(Path(output), contents)
 
 
+def _quote(assembly: str, output: str) -> None:
+    write_whole(Path(output), b'asm(R"assembly(\n%s.text\n)assembly");\n' % Path(assembly).read_bytes())
+
+
 _STAGES: dict[str, Callable[..., int | None]] = {
     "frontend": run_clang,
     "device": _device,
@@ -146,6 +150,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "library": _library,
     "host": _host,
     "embed": _embed,
+    "quote": _quote,
 }
 
 

@@ -25,7 +25,8 @@ namespace ours = scalepy::hip;
 #include <hip/hip_runtime_api.h>
 template <class T> std::string shape() {
   std::string text = std::to_string(sizeof(T)) + (std::is_floating_point_v<T> ? "f" : "");
-  if constexpr (requires { sizeof(*T()); } && !std::is_void_v<std::remove_pointer_t<T>>) text += ">" + std::to_string(sizeof(*T()));
+  if constexpr (requires { sizeof(*T()); } && !std::is_void_v<std::remove_pointer_t<T>>)
+    text += ">" + std::to_string(sizeof(*T()));
   return text + " ";
 }
 template <class R, class... P> std::string shape(R (*)(P...)) { return (shape<R>() + ... + shape<P>()); }

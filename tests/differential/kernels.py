@@ -10,19 +10,28 @@ RESULT_BYTES = 192 * 8
 # and multiplied by intrinsics, because a compiler is free to fuse the operators. And nvcc assumes that
 # __mul24 does not overflow.
 _FORMS = {
-    "U": """U + U; U - U; U * U; U ^ U; U & U; U | U; ~U; U << U % 32; U >> U % 32; int(U) >> U % 32; U / (U | 1);
-        U % (U | 1); int(U) / int(U % 100 + 1); int(U) % -7; C ? U : U; min(U, U); max(int(U), int(U)); __popc(U);
-        __clz(U); __ffs(U); __brev(U); __umulhi(U, U); __mul24(short(U), short(U)); __byte_perm(U, U, U & 0x7777); short(U);
-        (unsigned char)U; (signed char)U; __funnelshift_l(U, U, U); __vaddus4(U, U); __sad(U, U, U); W; W >> 32;
-        bits(F); __float2int_rz(F); __float2uint_rn(F); __double2int_rd(D); local[U % 4]; shared[U % threads];
+    "U": """
+        U + U; U - U; U * U; U ^ U; U & U; U | U; ~U; U << U % 32; U >> U % 32; int(U) >> U % 32;
+        U / (U | 1); U % (U | 1); int(U) / int(U % 100 + 1); int(U) % -7; C ? U : U; min(U, U);
+        max(int(U), int(U)); __popc(U); __clz(U); __ffs(U); __brev(U); __umulhi(U, U);
+        __mul24(short(U), short(U)); __byte_perm(U, U, U & 0x7777); short(U); (unsigned char)U;
+        (signed char)U; __funnelshift_l(U, U, U); __vaddus4(U, U); __sad(U, U, U); W; W >> 32; bits(F);
+        __float2int_rz(F); __float2uint_rn(F); __double2int_rd(D); local[U % 4]; shared[U % threads];
         input[U % threads]; __popcll(W); C""",
-    "W": """W + W; W - W; W * W; W ^ W; W << U % 64; W >> U % 64; (long long)W >> U % 64; W / (W | 1); W % (U | 1);
-        int(U); u64(U) * U; __umul64hi(W, W); min(W, W); C ? W : W; bits(D); __float2ll_rz(F); __brevll(W)""",
-    "F": """__fadd_rn(F, F); __fmul_rn(F, F); __fadd_rz(F, F); __fmul_ru(F, F); fmaf(F, F, F); __fdiv_rn(F, F);
-        sqrtf(F); fabsf(F); -F; floorf(F); rintf(F); fminf(F, 3.5f); U; int(U); W; D; C ? F : F; __saturatef(F)""",
-    "D": """__dadd_rn(D, D); __dmul_rn(D, D); __dadd_rd(D, D); fma(D, D, D); __ddiv_rn(D, D); sqrt(D); trunc(D); F;
-        int(U); (long long)W; C ? D : D""",
-    "C": "U < U; int(U) <= int(U); U & 1; U % 3 == 0; W > W; F < F; !(D >= D); C && C; C || C; id & 32; id % 8 < 5",
+    "W": """
+        W + W; W - W; W * W; W ^ W; W << U % 64; W >> U % 64; (long long)W >> U % 64; W / (W | 1);
+        W % (U | 1); int(U); u64(U) * U; __umul64hi(W, W); min(W, W); C ? W : W; bits(D); __float2ll_rz(F);
+        __brevll(W)""",
+    "F": """
+        __fadd_rn(F, F); __fmul_rn(F, F); __fadd_rz(F, F); __fmul_ru(F, F); fmaf(F, F, F); __fdiv_rn(F, F);
+        sqrtf(F); fabsf(F); -F; floorf(F); rintf(F); fminf(F, 3.5f); U; int(U); W; D; C ? F : F;
+        __saturatef(F)""",
+    "D": """
+        __dadd_rn(D, D); __dmul_rn(D, D); __dadd_rd(D, D); fma(D, D, D); __ddiv_rn(D, D); sqrt(D); trunc(D);
+        F; int(U); (long long)W; C ? D : D""",
+    "C": """
+        U < U; int(U) <= int(U); U & 1; U % 3 == 0; W > W; F < F; !(D >= D); C && C; C || C; id & 32;
+        id % 8 < 5""",
 }
 _LEAVES = {
     "U": "u0 u1 u2 u3 u0 u1 id 0 1 7 32 0x80000000 0xffffffff",
@@ -45,7 +54,8 @@ _PTX = [
         "bfind.s32 %0, %1;",
         "{.reg .b32 t; add.cc.u32 t, %1, %2; addc.u32 %0, t, %3;}",
         "{.reg .b32 t; and.b32 t, %2, 15; bfe.s32 %0, %1, t, 9;}",
-        "{.reg .pred p; .reg .b32 t; mov.b32 t, %1; setp.lt.s32 p, %2, %3; @p bra L; not.b32 t, t; L: mov.b32 %0, t;}",
+        "{.reg .pred p; .reg .b32 t; mov.b32 t, %1; "
+        "setp.lt.s32 p, %2, %3; @p bra L; not.b32 t, t; L: mov.b32 %0, t;}",
     )
 ]
 # V is a variable, and M the mask of the lanes that are here together.
@@ -121,7 +131,8 @@ class _Writer:
             return f"for (u32 {i} = 0; {i} < blockIdx.x + 2; {i}++) {{ {inner(BLOCK)} }}"
         if shape == 5 and together != THREAD:
             split = f"const bool c = {condition}; u32 {own} = __ballot_sync({mask}, c);"
-            return f"{{ {split} if (c) {{ {inner(LANES, own)} }} else {{ {own} ^= {mask}; {inner(LANES, own)} }} }}"
+            arms = f"{{ {inner(LANES, own)} }} else {{ {own} ^= {mask}; {inner(LANES, own)} }}"
+            return f"{{ {split} if (c) {arms} }}"
         if shape == 6 and together != THREAD:
             return f"for (u32 {i} = __reduce_xor_sync({mask}, {number}) % 3; {i}--;) {{ {inner(WARP)} }}"
         return self.fill(self.random.choice(_SIMPLE[together]), mask=mask)

@@ -1,9 +1,21 @@
 """What each phase of the driver plans and writes."""
 
+import subprocess
+
 import pytest
 
 from scalepy.toolchain.targets import AMD_TARGETS
-from tests.support import DEVICES, WAVE32, needs_ptxas, nvcc, output_of, scalepy, skip_without, targets_of
+from tests.support import (
+    DEVICES,
+    ROOT,
+    WAVE32,
+    needs_ptxas,
+    nvcc,
+    output_of,
+    scalepy,
+    skip_without,
+    targets_of,
+)
 
 BOTH_SIDES = (
     '#ifdef __CUDA_ARCH__\n#include "device.h"\n#else\n#include "host.h"\n#endif\n__global__ void k() {}\n'
@@ -132,3 +144,28 @@ def test_shared_runtime_and_openmp(tmp_path):
         }""")
     nvcc("--targets=gfx1100", "-cudart", "shared", "-Xcompiler", "-fopenmp", "a.cu", "-o", "a", cwd=tmp_path)
     assert output_of(tmp_path / "a", WAVE32) == "10 14850 99 1\n"
+
+
+def test_source_for_the_host_compiler(tmp_path):
+    source = ROOT / "tests/programs/core/symbols.cu"
+    nvcc("--targets=gfx1100", "-cuda", source, cwd=tmp_path)
+    subprocess.run(["g++", "-c", "symbols.cu.cpp.ii", "-o", "symbols.o"], cwd=tmp_path, check=True)
+    nvcc("symbols.o", "-o", "program", cwd=tmp_path)
+    assert output_of(tmp_path / "program", WAVE32) == source.with_suffix(".expected").read_text()
+
+
+@needs_ptxas
+@pytest.mark.parametrize(
+    ("statement", "is_merged"),
+    [
+        ("p[blockIdx.x] = threadIdx.x;", True),
+        ("p[blockIdx.x] = __activemask();", False),
+        ("p[blockIdx.x] = 1; __syncthreads();", False),
+        ("((volatile int *)p)[blockIdx.x] = 1;", False),
+        ("extern __shared__ int s[]; p[blockIdx.x] = s[0];", False),
+    ],
+)
+def test_only_independent_threads_are_merged(tmp_path, statement, is_merged):
+    (tmp_path / "a.cu").write_text(f"__global__ void k(int *p) {{ {statement} }}")
+    nvcc("-arch=sm_90", "-ptx", "a.cu", cwd=tmp_path)
+    assert ("$merged" in (tmp_path / "a.ptx").read_text()) == is_merged

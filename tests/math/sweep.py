@@ -50,7 +50,8 @@ def write(calls, folder):
         )
         for number, call in enumerate(calls[start : start + PER_KERNEL], start):
             reads = "".join(
-                f"auto {'abcd'[position]} = read<{C_TYPES[kind]}>(input, {KINDS.index(kind) * POSITIONS + position}); "
+                f"auto {'abcd'[position]} = "
+                f"read<{C_TYPES[kind]}>(input, {KINDS.index(kind) * POSITIONS + position}); "
                 for position, kind in enumerate(call.arguments)
             )
             code = call.code if "return" in call.code else f"return {call.code}"
@@ -83,7 +84,7 @@ def split(calls, output):
 
 
 def summary(call, values):
-    """What must equal NVIDIA's: all the results, or for an inexact function where they are NaN, infinite or 0."""
+    """What is recorded: all results, or of an inexact function only which are NaN, infinite or zero."""
     if call.bound:
         special = {"nan": "n", "inf": "+", "-inf": "-", "0.0": "0", "-0.0": "z"}
         return "".join(special.get(str(value), ".") for value in values.tolist())

@@ -4,12 +4,11 @@
 // --gc-sections drops the unused wrappers, so a runtime need not define them all. At exit the totals are
 // appended to $BENCHMARK_CALLS_FILE, as lines of "call NANOSECONDS COUNT NAME" and "context NANOSECONDS".
 
-#include <stdint.h>
+#include "call_timer.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
-
-#include <atomic>
 
 // Named by label, because the wrappers below declare the same symbols with other types.
 int untimed_free(void *) asm("__real_cudaFree");
@@ -18,23 +17,6 @@ int untimed_get_properties(void *, int) asm("__real_cudaGetDeviceProperties");
 int untimed_reset() asm("__real_cudaDeviceReset");
 
 namespace {
-
-// The runtime takes only integers, pointers and structures of those. Passing on more words than any of
-// its functions has therefore forwards registers and stack alike, with no need for the signatures.
-using Word = uintptr_t;
-#define PARAMETERS                                                                                        \
-  Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k, Word l, Word m, \
-      Word n
-#define ARGUMENTS a, b, c, d, e, f, g, h, i, j, k, l, m, n
-
-struct Tally {
-  const char *name;
-  std::atomic<int64_t> nanoseconds{0}, count{0};
-};
-
-#define TIMED(name) Tally tally_of_##name{#name};
-#include "timed_calls.inc"
-#undef TIMED
 
 std::atomic<bool> has_context{false};
 std::atomic<int64_t> context_nanoseconds{0};
@@ -60,24 +42,6 @@ void create_context() {
   has_context = true;
 }
 
-class Stopwatch {
- public:
-  explicit Stopwatch(Tally &tally) : tally_(tally) {
-    if (depth++ > 0) return;
-    if (!has_context) create_context();
-    start_ = now();
-  }
-  ~Stopwatch() {
-    if (--depth > 0) return;
-    tally_.nanoseconds += now() - start_;
-    tally_.count++;
-  }
-
- private:
-  Tally &tally_;
-  int64_t start_ = 0;
-};
-
 void write_tally(FILE *file, const Tally &tally) {
   if (tally.count == 0) return;
   fprintf(file, "call %lld %lld %s\n", (long long)tally.nanoseconds, (long long)tally.count, tally.name);
@@ -91,19 +55,29 @@ __attribute__((destructor)) void write_totals() {
   fprintf(file, "context %lld\n", (long long)context_nanoseconds);
   if (device_properties[0]) fprintf(file, "device %.255s\n", device_properties);
 #define TIMED(name) write_tally(file, tally_of_##name);
+#define TIMED_APART TIMED
 #include "timed_calls.inc"
 #undef TIMED
+#undef TIMED_APART
   fclose(file);
 }
 
 }  // namespace
 
-#define TIMED(name)                           \
-  extern "C" Word __real_##name(PARAMETERS);  \
-  extern "C" Word __wrap_##name(PARAMETERS) { \
-    Stopwatch stopwatch(tally_of_##name);     \
-    return __real_##name(ARGUMENTS);          \
-  }
+Stopwatch::Stopwatch(Tally &tally) : tally_(tally) {
+  if (depth++ > 0) return;
+  if (!has_context) create_context();
+  start_ = now();
+}
+
+Stopwatch::~Stopwatch() {
+  if (--depth > 0) return;
+  tally_.nanoseconds += now() - start_;
+  tally_.count++;
+}
+
+#define TIMED WRAP
+#define TIMED_APART(name)
 #include "timed_calls.inc"
 
 // Destroying a context is left out like creating it, and the next call creates another.

@@ -32,7 +32,8 @@ struct Backend : Drivers {
 // Each gives nothing if its vendor's library or a GPU is absent, and throws if they are there but unusable.
 namespace nvidia {
 std::optional<Backend> open();
-}
+void start_early(const void *binary, bool may_use_streams);
+}  // namespace nvidia
 namespace rocm {
 std::optional<Backend> open();
 }

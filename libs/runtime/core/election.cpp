@@ -1,13 +1,13 @@
 // A process may hold several copies of the runtime: one in each binary that links libcudart_static.a, and
 // the shared libraries. Their symbols are hidden from each other, so each copy marks its core with an ELF
 // note, and all use the core of the binary that was loaded first.
-#include <dlfcn.h>
 #include <link.h>
 
 #include <cstring>
 
 #include "core/backend.h"
 #include "core/handles.h"
+#include "core/system.h"
 
 // In start.cpp. Gives null to a copy whose tables are not the size of its own.
 extern "C" __attribute__((visibility("hidden"))) scalepy::Core *scalepy_own_core(size_t table_bytes);
@@ -66,7 +66,8 @@ std::vector<Copy> copies_in_load_order() {
 Core *elect() {
   for (const Copy &copy : copies_in_load_order()) {
     // The others will call into it for good, so dlclose must not unload it.
-    if (!copy.file.empty() && !dlopen(copy.file.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)) continue;
+    if (!copy.file.empty() && !open_library(copy.file.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+      continue;
     if (Core *elected = copy.own_core(sizeof(Driver))) return elected;
   }
   return scalepy_own_core(sizeof(Driver));

@@ -8,11 +8,11 @@
 namespace scalepy {
 namespace {
 
-struct Vendor {
+struct Candidate {
   std::string_view name;
   std::optional<Backend> (*open)();
 };
-constexpr Vendor vendors[] = {{"nvidia", nvidia::open}, {"rocm", rocm::open}};
+constexpr Candidate vendors[] = {{"nvidia", nvidia::open}, {"rocm", rocm::open}};
 
 Core &own_core();
 CUresult initialize(unsigned flags);
@@ -51,7 +51,7 @@ Backend open_backend() {
   const std::string_view wanted = setting ? setting : "";
   bool known = wanted.empty();
   int error = CUDA_ERROR_NO_DEVICE;
-  for (const Vendor &candidate : vendors) {
+  for (const Candidate &candidate : vendors) {
     if (!wanted.empty() && wanted != candidate.name) continue;
     known = true;
     std::optional<Backend> opened;
@@ -84,7 +84,7 @@ struct Unstarted : Drivers {
 };
 
 Core &own_core() {
-  static Core instance{&the<Unstarted>(), 0};
+  static Core instance{&the<Unstarted>(), 0, nvidia::start_early};
   return instance;
 }
 

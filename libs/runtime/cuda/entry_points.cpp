@@ -21,4 +21,7 @@
 
 extern "C" {
 #include "core/driver_functions.def"
+
+// See cudart/entry_points.h.
+char scalepy_has_driver_api;
 }

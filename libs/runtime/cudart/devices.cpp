@@ -138,7 +138,7 @@ void DeviceReset() {
 void ThreadExit() { DeviceReset(); }
 
 void DeviceEnablePeerAccess(int peer, unsigned flags) {
-  require(primary_context(peer) != current_context(), cudaErrorInvalidDevice);
+  require(primary_context(peer) != current_context(), cudaErrorPeerAccessUnsupported);
   check(driver().CtxEnablePeerAccess(primary_context(peer), flags));
 }
 

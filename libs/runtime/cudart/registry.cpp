@@ -104,7 +104,14 @@ void GetSymbolSize(size_t *size, const void *symbol) { given(size) = variable_of
 // What the compiler's start-up code calls.
 extern "C" {
 
-void **__cudaRegisterFatBinary(void *wrapper) { return &(new FatBinary{wrapper})->wrapper; }
+// Each is defined only if the program calls something in its file.
+__attribute__((weak, visibility("hidden"))) extern char scalepy_has_streams, scalepy_has_driver_api;
+
+void **__cudaRegisterFatBinary(void *wrapper) {
+  core().start_early(wrapper, &scalepy_has_streams || &scalepy_has_driver_api);
+  return &(new FatBinary{wrapper})->wrapper;
+}
+
 void __cudaRegisterFatBinaryEnd(void **) {}
 
 void __cudaUnregisterFatBinary(void **handle) {

@@ -1,19 +1,16 @@
 // NVIDIA's driver already has the interface of a back end. All that it lacks is our fat binary.
 #include "core/backend.h"
 
-#include <dlfcn.h>
-
-#include <cctype>
-
 #include "core/fatbin.h"
+#include "core/handles.h"
+#include "core/system.h"
 #include "core/trace.h"
+#include "nvidia/shortcuts.h"
 
 namespace scalepy::nvidia {
 namespace {
 
 constexpr int oldest_driver = 12000;  // for cuCtxGetId, and for the PTX that we emit
-
-decltype(Driver::LinkAddData) add_to_link;
 
 // A cubin runs on later minor versions of its architecture, and PTX on any later GPU. A target that ends in
 // "a" runs on that GPU only, and one that ends in "f" on its family. Newer is better, and a cubin is best.
@@ -40,12 +37,15 @@ fatbin::Image choose_image(const void *binary) {
 LoadedModule load(const void *code, JitOptions options) {
   trace::save_module(code);
   LoadedModule loaded;
+  std::vector<std::string> kernels;
   if (fatbin::format_of(code) == fatbin::Format::ours) {
     const fatbin::Image image = choose_image(code);
     code = image.code.data();
     loaded.managed_variables = image.managed_variables();
+    for (const fatbin::Kernel &kernel : image.kernels) kernels.push_back(kernel.name);
   }
   check(vendor().ModuleLoadDataEx(&loaded.module, code, options.count, options.names, options.values));
+  note_kernels(loaded.module, kernels);
   return loaded;
 }
 
@@ -59,7 +59,7 @@ void link_data(CUlinkState link, CUjitInputType type, void *data, size_t size, c
     data = const_cast<char *>(image.code.data());
     size = image.code.size();
   }
-  check(add_to_link(link, type, data, size, name, count, names, values));
+  check(real().LinkAddData(link, type, data, size, name, count, names, values));
 }
 
 template <class Function> void find(void *library, const char *symbol, Function &function) {
@@ -69,11 +69,10 @@ template <class Function> void find(void *library, const char *symbol, Function 
 
 }  // namespace
 
-std::optional<Backend> open() {
-  void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!library) return std::nullopt;
-  Backend result{};
-  auto &[legacy, per_thread] = result.tables;
+Vendor::Vendor() {
+  void *library = open_library("libcuda.so.1");
+  if (!library) return;
+  auto &[legacy, per_thread] = tables;
 #define SUFFIX_none ""
 #define SUFFIX_ptds "_ptds"
 #define SUFFIX_ptsz "_ptsz"
@@ -83,19 +82,30 @@ std::optional<Backend> open() {
 #include "core/driver_functions.def"
 #undef FUNCTION
 
-  const CUresult status = legacy.Init(0);
-  if (status == CUDA_ERROR_NO_DEVICE || status == CUDA_ERROR_STUB_LIBRARY) return std::nullopt;
-  check(status);
-  check(legacy.DriverGetVersion(&result.version));
-  if (result.version < oldest_driver) {
+  status = legacy.Init(0);
+  present = status != CUDA_ERROR_NO_DEVICE && status != CUDA_ERROR_STUB_LIBRARY;
+  legacy.DriverGetVersion(&version);
+  for (Driver &table : tables) {
+    if (version < 12080) find(library, "cuEventElapsedTime", table.EventElapsedTime);
+  }
+}
+
+const Driver &real(int table) { return the<Vendor>().tables[table]; }
+
+bool shortcuts_allowed() { return std::string_view(std::getenv("SCALEPY_SHORTCUTS") ?: "") != "0"; }
+
+std::optional<Backend> open() {
+  finish_early_start();
+  const Vendor &driver = the<Vendor>();
+  if (!driver.present) return std::nullopt;
+  check(driver.status);
+  if (driver.version < oldest_driver) {
     fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, "NVIDIA's driver is too old: it must support CUDA 12.0 or later");
   }
-  add_to_link = legacy.LinkAddData;
-  for (Driver &table : result.tables) {
-    table.LinkAddData = guarded<link_data>;
-    if (result.version < 12080) find(library, "cuEventElapsedTime", table.EventElapsedTime);
-  }
-  result.load = load;
+  Backend result{driver, load, driver.version, nullptr};
+  for (Driver &table : result.tables) table.LinkAddData = guarded<link_data>;
+  add_merged_launches(result);
+  if (shortcuts_allowed()) add_early_context(result), add_staged_copies(result), add_spare_blocks(result);
   return result;
 }
 

@@ -3,11 +3,14 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <span>
 #include <vector>
+
+#include "core/system.h"
 
 namespace scalepy::hip {
 namespace {
@@ -40,18 +43,20 @@ constexpr Translation error_codes[] = {
 constexpr const char *library_names[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"};
 constexpr int oldest_major = 6, newest_major = 7;
 
-void *open_library() {
+void *open_hip() {
   if (const char *path = std::getenv("SCALEPY_HIP_LIBRARY"); path && *path) {
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *library = open_library(path);
     if (!library) fail(CUDA_ERROR_NO_DEVICE, std::string("cannot load SCALEPY_HIP_LIBRARY: ") + dlerror());
     return library;
   }
+  // Other packages bring HIP to machines with no AMD GPU, where its version is of no concern.
+  if (access("/dev/kfd", F_OK) != 0 && access("/dev/dxg", F_OK) != 0) return nullptr;
   std::vector<std::string> folders = {"", "/opt/rocm/lib/"};
   if (const char *root = std::getenv("ROCM_PATH"))
     folders.insert(folders.begin(), std::string(root) + "/lib/");
   for (const std::string &folder : folders) {
     for (const char *name : library_names) {
-      if (void *library = dlopen((folder + name).c_str(), RTLD_NOW | RTLD_LOCAL)) return library;
+      if (void *library = open_library((folder + name).c_str())) return library;
     }
   }
   return nullptr;
@@ -85,7 +90,7 @@ void prepare_for_exit() {
 
 void *load() {
   loading_thread = pthread_self();
-  void *library = open_library();
+  void *library = open_hip();
   if (!library) return nullptr;
   int version;
   find(library, "hipRuntimeGetVersion", RuntimeGetVersion);

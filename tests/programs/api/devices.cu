@@ -195,7 +195,7 @@ void peers() {
   OK(cudaMemcpyPeerAsync(near + 1, 0, far, count - 1, 4));
   EXPECT(fetch(near, 2) == Ints{7, 7});
   if (count == 1) {
-    FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorInvalidDevice);
+    FAILS(cudaDeviceEnablePeerAccess(0, 0), cudaErrorPeerAccessUnsupported);
     return;
   }
   OK(cudaDeviceGetP2PAttribute(&can, cudaDevP2PAttrAccessSupported, 0, count - 1));
