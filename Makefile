@@ -15,6 +15,7 @@ test: $(VENV)/installed
 	$(PYTEST)
 
 test-all: $(VENV)/installed
+	$(BIN)/pip install --quiet triton
 	$(PYTEST) -m ''
 
 lint: $(VENV)/installed

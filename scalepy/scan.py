@@ -41,7 +41,7 @@ def _supported() -> frozenset[str]:
     names = set(re.findall(_API, "\n".join(header.read_text() for header in HEADERS.rglob("*.h"))))
     for source in HEADERS.parent.glob("*/*.cu"):
         for pattern, implementation in re.findall(
-            r"SCALEPY_ENTRY\(([\w#]+),\s*\d+,[\s\\]*(\w+)", source.read_text()
+            r"(?:SCALEPY_ENTRY|ROUTINE)\(([\w#]+),\s*\d+,[\s\\]*(\w+)", source.read_text()
         ):
             spelled = {pattern.replace("##X##", letter).removesuffix("_v2") for letter in "SDCZH"}
             names = names - spelled if implementation == "unsupported" else names | spelled

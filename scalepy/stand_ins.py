@@ -20,8 +20,10 @@ def folder_for(program: Path | None, targets: Sequence[str]) -> Path:
         _check_runtime(program, data)
     libraries = {_RUNTIME: native_file("libscalepy_cudart.so.1")}
     libraries["libcuda.so.1"] = libraries["libcuda.so"] = native_file("libscalepy_cuda.so.1")
+    is_python = program is not None and program.name.startswith("python")
     for name, version in cuda_x.VERSIONS.items():
-        if (soname := f"lib{name}.so.{version}").encode() + b"\0" in data:
+        soname = f"lib{name}.so.{version}"
+        if soname.encode() + b"\0" in data or (is_python and name == "nvrtc"):
             libraries[soname] = cuda_x.shared_library(name, targets)
 
     def fill(folder: Path) -> None:

@@ -26,7 +26,7 @@ needs_ptxas = pytest.mark.skipif(not tools.find_nvidia(), reason="NVIDIA's ptxas
 
 
 def package_folder(name):
-    """Where a package of the `slow` extra is. Without it the test skips."""
+    """Where a large package is, which `make test-all` installs. Without it the test skips."""
     if not (found := importlib.util.find_spec(name)):
         pytest.skip(f"{name} is not installed")
     return Path(found.submodule_search_locations[0])

@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "cublas/products.h"
+#include "cublas/rocm.h"
 
 namespace scalepy::cuda_x {
 namespace {
@@ -9,6 +10,21 @@ namespace {
 void *vendor() {
   static void *const library = open_vendor("cublas", {"13", "12"});
   return library;
+}
+
+// hipBLAS has cuBLAS's functions, with the same parameters, under names without _v2.
+template <class... Arguments>
+void run_on_rocm(std::string_view symbol, Handle handle, Arguments... arguments) {
+  static const RocmLibrary hipblas("hipblas", {3, 2}, hipblas_statuses);
+  cublasContext &ours = context(handle);
+  void *const queue = hipblas.stream_of(ours.stream);
+  if (!ours.rocm) ours.rocm = hipblas.make("hipblasCreate", "hipblasDestroy");
+  hipblas("hipblasSetStream", ours.rocm.get(), queue);
+  hipblas("hipblasSetPointerMode", ours.rocm.get(), for_rocm(ours.pointer_mode));
+  hipblas("hipblasSetAtomicsMode", ours.rocm.get(), for_rocm(ours.atomics_mode));
+  const std::string name = "hip" + std::string(symbol.substr(2, symbol.find('_') - 2));
+  // In ROCm 6 the plain name has older types, and _v2 has those that ROCm 7 gives the plain name.
+  hipblas(hipblas.has(name + "_v2") ? name + "_v2" : name, ours.rocm.get(), for_rocm(arguments)...);
 }
 
 void create(Handle *handle) {
@@ -101,70 +117,86 @@ SCALEPY_ENTRY(cublasGetVector, 6, move_vector)
 SCALEPY_ENTRY(cublasGetVectorAsync, 7, move_vector)
 SCALEPY_ENTRY(cublasGetMatrix, 7, move_matrix)
 SCALEPY_ENTRY(cublasGetMatrixAsync, 8, move_matrix)
-SCALEPY_ENTRY(cublasGemmEx, 19, gemm_ex)
-SCALEPY_ENTRY(cublasGemmBatchedEx, 20, gemm_listed_ex)
-SCALEPY_ENTRY(cublasGemmStridedBatchedEx, 23, gemm_strided_ex)
-SCALEPY_ENTRY(cublasSgemmEx, 17, gemm_ex)
-SCALEPY_ENTRY(cublasHgemm, 14, gemm)
 
-#define EVERY(X, T, R, Norm, Index)                                 \
-  SCALEPY_ENTRY(cublas##X##axpy_v2, 7, axpy)                        \
-  SCALEPY_ENTRY(cublas##X##scal_v2, 5, scal)                        \
-  SCALEPY_ENTRY(cublas##X##copy_v2, 6, copy)                        \
-  SCALEPY_ENTRY(cublas##X##swap_v2, 6, exchange)                    \
-  SCALEPY_ENTRY(cublas##X##rot_v2, 8, rot)                          \
-  SCALEPY_ENTRY(cublas##X##gemv_v2, 12, gemv)                       \
-  SCALEPY_ENTRY(cublas##X##symv_v2, 11, symv<Structure::symmetric>) \
-  SCALEPY_ENTRY(cublas##X##syr_v2, 8, syr<Structure::symmetric>)    \
-  SCALEPY_ENTRY(cublas##X##trmv_v2, 9, trmv)                        \
-  SCALEPY_ENTRY(cublas##X##trsv_v2, 9, trsv)                        \
-  SCALEPY_ENTRY(cublas##X##symm_v2, 13, symm<Structure::symmetric>) \
-  SCALEPY_ENTRY(cublas##X##syrk_v2, 11, syrk<Structure::symmetric>) \
-  SCALEPY_ENTRY(cublas##X##trmm_v2, 14, trmm)                       \
-  SCALEPY_ENTRY(cublas##X##trsm_v2, 12, trsm)                       \
-  SCALEPY_ENTRY(cublas##X##gemm_v2, 14, gemm)                       \
-  SCALEPY_ENTRY(cublas##X##trsmBatched, 13, trsm_listed)            \
-  SCALEPY_ENTRY(cublas##X##geam, 13, geam)                          \
-  SCALEPY_ENTRY(cublas##X##dgmm, 10, dgmm)                          \
-  SCALEPY_ENTRY(cublas##X##rotg_v2, 5, unsupported)                 \
-  SCALEPY_ENTRY(cublas##X##gbmv_v2, 14, unsupported)                \
-  SCALEPY_ENTRY(cublas##X##tbmv_v2, 10, unsupported)                \
-  SCALEPY_ENTRY(cublas##X##tbsv_v2, 10, unsupported)                \
-  SCALEPY_ENTRY(cublas##X##tpmv_v2, 8, unsupported)                 \
-  SCALEPY_ENTRY(cublas##X##tpsv_v2, 8, unsupported)                 \
-  SCALEPY_ENTRY(cublas##X##syr2_v2, 10, unsupported)                \
-  SCALEPY_ENTRY(cublas##X##syr2k_v2, 13, unsupported)               \
-  SCALEPY_ENTRY(cublas##X##getrfBatched, 7, unsupported)            \
-  SCALEPY_ENTRY(cublas##X##getriBatched, 9, unsupported)            \
-  SCALEPY_ENTRY(cublas##X##getrsBatched, 11, unsupported)           \
-  SCALEPY_ENTRY(cublas##Norm##nrm2_v2, 5, nrm2)                     \
-  SCALEPY_ENTRY(cublas##Norm##asum_v2, 5, asum)                     \
-  SCALEPY_ENTRY(cublas##Index##amax_v2, 5, extreme<1>)              \
-  SCALEPY_ENTRY(cublas##Index##amin_v2, 5, extreme<-1>)
+#define ROUTINE(symbol, arity, ...)                                                        \
+  SCALEPY_ENTRY(symbol, arity, [](auto... arguments) {                                     \
+    if (!accepted([&] { run_on_rocm(#symbol, arguments...); })) __VA_ARGS__(arguments...); \
+  })
 
-#define BATCHED(X, T)                                    \
-  SCALEPY_ENTRY(cublas##X##gemmBatched, 15, gemm_listed) \
-  SCALEPY_ENTRY(cublas##X##gemmStridedBatched, 18, gemm_strided)
+ROUTINE(cublasGemmEx, 19, gemm_ex)
+ROUTINE(cublasGemmBatchedEx, 20, gemm_listed_ex)
+ROUTINE(cublasGemmStridedBatchedEx, 23, gemm_strided_ex)
+ROUTINE(cublasSgemmEx, 17, gemm_ex)
+ROUTINE(cublasHgemm, 14, gemm)
 
-#define REAL(X, T)                                   \
-  SCALEPY_ENTRY(cublas##X##dot_v2, 7, dot<false>)    \
-  SCALEPY_ENTRY(cublas##X##ger_v2, 10, ger<false>)   \
-  SCALEPY_ENTRY(cublas##X##rotm_v2, 7, unsupported)  \
-  SCALEPY_ENTRY(cublas##X##sbmv_v2, 12, unsupported) \
-  SCALEPY_ENTRY(cublas##X##spmv_v2, 10, unsupported) \
-  SCALEPY_ENTRY(cublas##X##spr_v2, 7, unsupported)
+#define EVERY(X, T, R, Norm, Index)                           \
+  ROUTINE(cublas##X##axpy_v2, 7, axpy)                        \
+  ROUTINE(cublas##X##scal_v2, 5, scal)                        \
+  ROUTINE(cublas##X##copy_v2, 6, copy)                        \
+  ROUTINE(cublas##X##swap_v2, 6, exchange)                    \
+  ROUTINE(cublas##X##rot_v2, 8, rot)                          \
+  ROUTINE(cublas##X##gemv_v2, 12, gemv)                       \
+  ROUTINE(cublas##X##symv_v2, 11, symv<Structure::symmetric>) \
+  ROUTINE(cublas##X##syr_v2, 8, syr<Structure::symmetric>)    \
+  ROUTINE(cublas##X##trmv_v2, 9, trmv)                        \
+  ROUTINE(cublas##X##trsv_v2, 9, trsv)                        \
+  ROUTINE(cublas##X##symm_v2, 13, symm<Structure::symmetric>) \
+  ROUTINE(cublas##X##syrk_v2, 11, syrk<Structure::symmetric>) \
+  ROUTINE(cublas##X##trmm_v2, 14, trmm)                       \
+  ROUTINE(cublas##X##trsm_v2, 12, trsm)                       \
+  ROUTINE(cublas##X##gemm_v2, 14, gemm)                       \
+  ROUTINE(cublas##X##trsmBatched, 13, trsm_listed)            \
+  ROUTINE(cublas##X##geam, 13, geam)                          \
+  ROUTINE(cublas##X##dgmm, 10, dgmm)                          \
+  ROUTINE(cublas##X##rotg_v2, 5, unsupported)                 \
+  ROUTINE(cublas##X##gbmv_v2, 14, unsupported)                \
+  ROUTINE(cublas##X##tbmv_v2, 10, unsupported)                \
+  ROUTINE(cublas##X##tbsv_v2, 10, unsupported)                \
+  ROUTINE(cublas##X##tpmv_v2, 8, unsupported)                 \
+  ROUTINE(cublas##X##tpsv_v2, 8, unsupported)                 \
+  ROUTINE(cublas##X##syr2_v2, 10, unsupported)                \
+  ROUTINE(cublas##X##syr2k_v2, 13, unsupported)               \
+  ROUTINE(cublas##X##syrkx, 13, unsupported)                  \
+  ROUTINE(cublas##X##getrfBatched, 7, unsupported)            \
+  ROUTINE(cublas##X##getriBatched, 9, unsupported)            \
+  ROUTINE(cublas##X##getrsBatched, 11, unsupported)           \
+  ROUTINE(cublas##Norm##nrm2_v2, 5, nrm2)                     \
+  ROUTINE(cublas##Norm##asum_v2, 5, asum)                     \
+  ROUTINE(cublas##Index##amax_v2, 5, extreme<1>)              \
+  ROUTINE(cublas##Index##amin_v2, 5, extreme<-1>)
 
-#define COMPLEX(X, T, R, Mixed)                                     \
-  SCALEPY_ENTRY(cublas##X##dotu_v2, 7, dot<false>)                  \
-  SCALEPY_ENTRY(cublas##X##dotc_v2, 7, dot<true>)                   \
-  SCALEPY_ENTRY(cublas##X##geru_v2, 10, ger<false>)                 \
-  SCALEPY_ENTRY(cublas##X##gerc_v2, 10, ger<true>)                  \
-  SCALEPY_ENTRY(cublas##X##hemv_v2, 11, symv<Structure::hermitian>) \
-  SCALEPY_ENTRY(cublas##X##her_v2, 8, syr<Structure::hermitian>)    \
-  SCALEPY_ENTRY(cublas##X##hemm_v2, 13, symm<Structure::hermitian>) \
-  SCALEPY_ENTRY(cublas##X##herk_v2, 11, syrk<Structure::hermitian>) \
-  SCALEPY_ENTRY(cublas##X##her2k_v2, 13, unsupported)               \
-  SCALEPY_ENTRY(cublas##Mixed##scal_v2, 5, scal)
+#define BATCHED(X, T)                              \
+  ROUTINE(cublas##X##gemmBatched, 15, gemm_listed) \
+  ROUTINE(cublas##X##gemmStridedBatched, 18, gemm_strided)
+
+#define REAL(X, T)                             \
+  ROUTINE(cublas##X##dot_v2, 7, dot<false>)    \
+  ROUTINE(cublas##X##ger_v2, 10, ger<false>)   \
+  ROUTINE(cublas##X##rotm_v2, 7, unsupported)  \
+  ROUTINE(cublas##X##sbmv_v2, 12, unsupported) \
+  ROUTINE(cublas##X##spmv_v2, 10, unsupported) \
+  ROUTINE(cublas##X##rotmg_v2, 6, unsupported) \
+  ROUTINE(cublas##X##spr2_v2, 9, unsupported)  \
+  ROUTINE(cublas##X##spr_v2, 7, unsupported)
+
+#define COMPLEX(X, T, R, Mixed)                               \
+  ROUTINE(cublas##X##dotu_v2, 7, dot<false>)                  \
+  ROUTINE(cublas##X##dotc_v2, 7, dot<true>)                   \
+  ROUTINE(cublas##X##geru_v2, 10, ger<false>)                 \
+  ROUTINE(cublas##X##gerc_v2, 10, ger<true>)                  \
+  ROUTINE(cublas##X##hemv_v2, 11, symv<Structure::hermitian>) \
+  ROUTINE(cublas##X##her_v2, 8, syr<Structure::hermitian>)    \
+  ROUTINE(cublas##X##hemm_v2, 13, symm<Structure::hermitian>) \
+  ROUTINE(cublas##X##herk_v2, 11, syrk<Structure::hermitian>) \
+  ROUTINE(cublas##X##hbmv_v2, 12, unsupported)                \
+  ROUTINE(cublas##X##hpmv_v2, 10, unsupported)                \
+  ROUTINE(cublas##X##her2_v2, 10, unsupported)                \
+  ROUTINE(cublas##X##hpr_v2, 7, unsupported)                  \
+  ROUTINE(cublas##X##hpr2_v2, 9, unsupported)                 \
+  ROUTINE(cublas##X##herkx, 13, unsupported)                  \
+  ROUTINE(cublas##Mixed##rot_v2, 8, unsupported)              \
+  ROUTINE(cublas##X##her2k_v2, 13, unsupported)               \
+  ROUTINE(cublas##Mixed##scal_v2, 5, scal)
 
 EVERY(S, float, float, S, Is)
 EVERY(D, double, double, D, Id)

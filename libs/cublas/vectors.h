@@ -8,6 +8,7 @@ struct cublasContext {
   cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
   cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;  // each mode only permits a faster way, which we do not take
   cublasAtomicsMode_t atomics_mode = CUBLAS_ATOMICS_NOT_ALLOWED;
+  std::shared_ptr<void> rocm;  // hipBLAS's handle, made on first use
 };
 
 namespace scalepy::cuda_x {

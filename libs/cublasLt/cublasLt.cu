@@ -1,30 +1,6 @@
 // cuBLASLt: cuBLAS's product into a float matrix, and then a kernel for the epilogue.
-#include <cublasLt.h>
-
-#include <cstring>
-#include <map>
-
 #include "cublas/matrices.h"
-
-// Each description is a table of attributes, of which none is longer than 8 bytes.
-struct Attributes {
-  template <class T = int64_t> T get(int attribute, T otherwise = {}) const {
-    if (values.contains(attribute))
-      std::memcpy(&otherwise, values.at(attribute).data(), min(sizeof(T), values.at(attribute).size()));
-    return otherwise;
-  }
-
-  template <class T> void set(int attribute, T value) {
-    values[attribute].assign(reinterpret_cast<char *>(&value), sizeof value);
-  }
-
-  std::map<int, std::string> values;
-};
-
-struct cublasLtContext {};
-struct cublasLtMatmulDescOpaque : Attributes {};
-struct cublasLtMatrixLayoutOpaque : Attributes {};
-struct cublasLtMatmulPreferenceOpaque : Attributes {};
+#include "cublasLt/rocm.h"
 
 namespace scalepy::cuda_x {
 namespace {
@@ -129,6 +105,11 @@ void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const voi
           (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
   require(pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && d.type != CUDA_R_8I, Problem::not_supported);
 
+  if (accepted([&] {
+        matmul_on_rocm(*handle, wanted, alpha, {a_data, *a_layout}, {b_data, *b_layout}, beta,
+                       {c_data, *c_layout}, {d_data, *d_layout}, stream);
+      }))
+    return;
   with_arithmetic(scale_type, [&]<class T>(T) {
     require(serves<T>(c.type) && serves<T>(d.type) &&
                 (epilogue == CUBLASLT_EPILOGUE_DEFAULT || std::is_same_v<T, float>),

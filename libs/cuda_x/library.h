@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <initializer_list>
+#include <memory>
 #include <mutex>
 #include <new>
 #include <set>
@@ -43,9 +44,15 @@ inline void report_unsupported(const char *function) {
   }
 }
 
+inline std::string setting(const char *variable) { return std::getenv(variable) ?: ""; }
+
+inline void report_choice(const char *library, const char *choice) {
+  if (setting("SCALEPY_LIBRARIES") == "report")
+    std::fprintf(stderr, "scalepy: %s: using %s\n", library, choice);
+}
+
 // NVIDIA's library, or null if our own kernels are to be used. SCALEPY_LIBRARIES is `own` or `report`.
 inline void *open_vendor(const char *name, std::initializer_list<const char *> versions) {
-  const auto setting = [](const char *variable) { return std::string(std::getenv(variable) ?: ""); };
   int version;
   cudaDriverGetVersion(&version);  // makes the runtime choose and load a driver
   const bool on_nvidia =
@@ -58,9 +65,7 @@ inline void *open_vendor(const char *name, std::initializer_list<const char *> v
           dlopen((folder + "lib" + name + ".so." + suffix).c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND);
     }
   }
-  if (setting("SCALEPY_LIBRARIES") == "report") {
-    std::fprintf(stderr, "scalepy: %s uses %s\n", name, library ? "NVIDIA's library" : "scalepy's kernels");
-  }
+  report_choice(name, library ? "NVIDIA's library" : "scalepy's implementation");
   return library;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "cuda_x/rocm.h"
 #include "cufft/transform.h"
 
 namespace scalepy::cuda_x {
@@ -23,6 +24,8 @@ struct Shape {
   size_t sizes[3] = {1, 1, 1}, batches;
   cufftType type;
   std::optional<Layout> input, output;
+  int rank;
+  mutable std::shared_ptr<void> rocm = {};  // hipFFT's plan, made on first use
 };
 
 struct Plan {
@@ -83,7 +86,7 @@ Shape shape_many(int rank, Size *sizes, Size *input_extents, Size input_step, Si
   require(rank >= 1 && rank <= 3 && sizes && batches >= 1, bad_size);
   const int kind = type & ~0x40;
   require(kind == CUFFT_C2C || kind == CUFFT_R2C || kind == CUFFT_C2R);
-  Shape shape{.batches = size_t(batches), .type = type};
+  Shape shape{.batches = size_t(batches), .type = type, .rank = rank};
   if (input_extents && output_extents) {
     require(input_step >= 1 && output_step >= 1);
     shape.input = {{1, 1, 1}, size_t(input_step), size_t(input_distance)};
@@ -104,7 +107,11 @@ Shape shape_3d(int planes, int rows, int columns, cufftType type) {
   return shape_many<int>(3, sizes, nullptr, 1, 0, nullptr, 1, 0, type, 1);
 }
 
-Shape shape_2d(int rows, int columns, cufftType type) { return shape_3d(1, rows, columns, type); }
+Shape shape_2d(int rows, int columns, cufftType type) {
+  int sizes[] = {rows, columns};
+  return shape_many<int>(2, sizes, nullptr, 1, 0, nullptr, 1, 0, type, 1);
+}
+
 Shape shape_1d(int size, cufftType type, int batches) {
   return shape_many<int>(1, &size, nullptr, 1, 0, nullptr, 1, 0, type, batches);
 }
@@ -141,12 +148,42 @@ void make_plan_many(cufftHandle handle, int rank, Size *sizes, Size *input_exten
             work_bytes);
 }
 
+void execute_on_rocm(const Shape &shape, cudaStream_t stream, void *input, void *output, int sign) {
+  static const RocmLibrary hipfft("hipfft", {0},
+                                  {HIPFFT_ALLOC_FAILED, HIPFFT_INVALID_VALUE, HIPFFT_NOT_IMPLEMENTED});
+#define KIND(name)                                      \
+  {                                                     \
+    CUFFT_##name, { HIPFFT_##name, "hipfftExec" #name } \
+  }
+  static const std::map<cufftType, std::pair<int, const char *>> kinds = {KIND(C2C), KIND(R2C), KIND(C2R),
+                                                                          KIND(Z2Z), KIND(D2Z), KIND(Z2D)};
+#undef KIND
+  void *const queue = hipfft.stream_of(stream);
+  const auto [type, function] = kinds.at(shape.type);
+  if (!shape.rocm) {
+    const auto plan = hipfft.make("hipfftCreate", "hipfftDestroy");
+    const int unused = 3 - shape.rank;
+    const Layout from = shape.input.value_or(Layout{{}, 1, 0}), to = shape.output.value_or(from);
+    size_t work_bytes;
+    hipfft("hipfftMakePlanMany64", plan.get(), shape.rank, shape.sizes + unused,
+           shape.input ? from.extents + unused : nullptr, from.step, from.distance,
+           shape.output ? to.extents + unused : nullptr, to.step, to.distance, type, shape.batches,
+           &work_bytes);
+    shape.rocm = plan;
+  }
+  hipfft("hipfftSetStream", shape.rocm.get(), queue);
+  const bool has_direction = shape.type == CUFFT_C2C || shape.type == CUFFT_Z2Z;
+  has_direction ? hipfft(function, shape.rocm.get(), input, output, sign)
+                : hipfft(function, shape.rocm.get(), input, output);
+}
+
 template <cufftType Type, class Input, class Output>
 void execute(cufftHandle handle, Input *input, Output *output, int sign = Complex<Input> ? 1 : -1) {
   using T = std::conditional_t<Complex<Input>, Input, Output>;
   const Plan &plan = plan_at(handle);
   const Shape &shape = given(plan.shape ? &*plan.shape : nullptr, Problem::bad_handle);
   require(shape.type == Type && input && output && (sign == 1 || sign == -1));
+  if (accepted([&] { execute_on_rocm(shape, plan.stream, input, output, sign); })) return;
   const size_t planes = shape.sizes[0], rows = shape.sizes[1], columns = shape.sizes[2],
                size = planes * rows * columns;
   // The spectrum of real data is kept up to its middle. In place, the real rows are padded to hold it.

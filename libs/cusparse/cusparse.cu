@@ -1,7 +1,7 @@
 // cuSPARSE: products of a sparse and a dense matrix, and conversions.
 #include <tuple>
 
-#include "cusparse/matrices.h"
+#include "cusparse/rocm.h"
 
 namespace scalepy::cuda_x {
 namespace {
@@ -114,6 +114,9 @@ void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_
   require(c.columns == b.columns && (lines_are_rows ? c.rows : b.rows) == a.lines &&
           (lines_are_rows ? b.rows : c.rows) == a.line_length);
 
+  if (accepted(
+          [&] { multiply_on_rocm(*handle, a_operation, b_operation, alpha, a, b_stored, beta, c, compute); }))
+    return;
   with_arithmetic(compute, [&]<class T>(T) {
     require(serves<T>(a.type) && serves<T>(b.type) && serves<T>(c.type) && c.type != CUDA_R_8I,
             Problem::not_supported);

@@ -83,4 +83,5 @@ struct cusparseMatDescr {
 struct cusparseContext {
   cudaStream_t stream = nullptr;
   cusparsePointerMode_t pointer_mode = CUSPARSE_POINTER_MODE_HOST;
+  std::shared_ptr<void> rocm;  // hipSPARSE's handle, made on first use
 };

@@ -218,6 +218,9 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cu
   cublasStatus_t cublas##X##syr2k_v2(cublasHandle_t handle, cublasFillMode_t fill,                           \
                                      cublasOperation_t operation, int n, int k, const T *alpha, const T *a,  \
                                      int lda, const T *b, int ldb, const T *beta, T *c, int ldc);            \
+  cublasStatus_t cublas##X##syrkx(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, \
+                                  int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,    \
+                                  const T *beta, T *c, int ldc);                                             \
   cublasStatus_t cublas##X##getrfBatched(cublasHandle_t handle, int n, T *const a[], int lda, int *pivots,   \
                                          int *info, int batches);                                            \
   cublasStatus_t cublas##X##getriBatched(cublasHandle_t handle, int n, const T *const a[], int lda,          \
@@ -252,32 +255,52 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t handle, cublasOperation_t transa, cu
                                     const T *beta, T *y, int incy);                                          \
   cublasStatus_t cublas##X##spmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
                                     const T *packed, const T *x, int incx, const T *beta, T *y, int incy);   \
+  cublasStatus_t cublas##X##rotmg_v2(cublasHandle_t handle, T *d1, T *d2, T *x1, const T *y1,                \
+                                     T *parameters);                                                         \
+  cublasStatus_t cublas##X##spr2_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *x, int incx, const T *y, int incy, T *packed);                  \
   cublasStatus_t cublas##X##spr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,      \
                                    const T *x, int incx, T *packed);
 
-#define __SCALEPY_BLAS_COMPLEX(X, T, R, Mixed)                                                              \
-  cublasStatus_t cublas##X##dotu_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,         \
-                                    int incy, T *result);                                                   \
-  cublasStatus_t cublas##X##dotc_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,         \
-                                    int incy, T *result);                                                   \
-  cublasStatus_t cublas##X##geru_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,        \
-                                    int incx, const T *y, int incy, T *a, int lda);                         \
-  cublasStatus_t cublas##X##gerc_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,        \
-                                    int incx, const T *y, int incy, T *a, int lda);                         \
-  cublasStatus_t cublas##X##hemv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,    \
-                                    const T *a, int lda, const T *x, int incx, const T *beta, T *y,         \
-                                    int incy);                                                              \
-  cublasStatus_t cublas##X##her_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const R *alpha,     \
-                                   const T *x, int incx, T *a, int lda);                                    \
-  cublasStatus_t cublas##X##hemm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,    \
-                                    int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb, \
-                                    const T *beta, T *c, int ldc);                                          \
-  cublasStatus_t cublas##X##herk_v2(cublasHandle_t handle, cublasFillMode_t fill,                           \
-                                    cublasOperation_t operation, int n, int k, const R *alpha, const T *a,  \
-                                    int lda, const R *beta, T *c, int ldc);                                 \
-  cublasStatus_t cublas##X##her2k_v2(cublasHandle_t handle, cublasFillMode_t fill,                          \
-                                     cublasOperation_t operation, int n, int k, const T *alpha, const T *a, \
-                                     int lda, const T *b, int ldb, const R *beta, T *c, int ldc);           \
+#define __SCALEPY_BLAS_COMPLEX(X, T, R, Mixed)                                                               \
+  cublasStatus_t cublas##X##dotu_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,          \
+                                    int incy, T *result);                                                    \
+  cublasStatus_t cublas##X##dotc_v2(cublasHandle_t handle, int n, const T *x, int incx, const T *y,          \
+                                    int incy, T *result);                                                    \
+  cublasStatus_t cublas##X##geru_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,         \
+                                    int incx, const T *y, int incy, T *a, int lda);                          \
+  cublasStatus_t cublas##X##gerc_v2(cublasHandle_t handle, int m, int n, const T *alpha, const T *x,         \
+                                    int incx, const T *y, int incy, T *a, int lda);                          \
+  cublasStatus_t cublas##X##hemv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *a, int lda, const T *x, int incx, const T *beta, T *y,          \
+                                    int incy);                                                               \
+  cublasStatus_t cublas##X##her_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const R *alpha,      \
+                                   const T *x, int incx, T *a, int lda);                                     \
+  cublasStatus_t cublas##X##hemm_v2(cublasHandle_t handle, cublasSideMode_t side, cublasFillMode_t fill,     \
+                                    int m, int n, const T *alpha, const T *a, int lda, const T *b, int ldb,  \
+                                    const T *beta, T *c, int ldc);                                           \
+  cublasStatus_t cublas##X##herk_v2(cublasHandle_t handle, cublasFillMode_t fill,                            \
+                                    cublasOperation_t operation, int n, int k, const R *alpha, const T *a,   \
+                                    int lda, const R *beta, T *c, int ldc);                                  \
+  cublasStatus_t cublas##X##hbmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, int k,              \
+                                    const T *alpha, const T *a, int lda, const T *x, int incx,               \
+                                    const T *beta, T *y, int incy);                                          \
+  cublasStatus_t cublas##X##hpmv_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *packed, const T *x, int incx, const T *beta, T *y, int incy);   \
+  cublasStatus_t cublas##X##her2_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *x, int incx, const T *y, int incy, T *a, int lda);              \
+  cublasStatus_t cublas##X##hpr_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const R *alpha,      \
+                                   const T *x, int incx, T *packed);                                         \
+  cublasStatus_t cublas##X##hpr2_v2(cublasHandle_t handle, cublasFillMode_t fill, int n, const T *alpha,     \
+                                    const T *x, int incx, const T *y, int incy, T *packed);                  \
+  cublasStatus_t cublas##X##herkx(cublasHandle_t handle, cublasFillMode_t fill, cublasOperation_t operation, \
+                                  int n, int k, const T *alpha, const T *a, int lda, const T *b, int ldb,    \
+                                  const R *beta, T *c, int ldc);                                             \
+  cublasStatus_t cublas##Mixed##rot_v2(cublasHandle_t handle, int n, T *x, int incx, T *y, int incy,         \
+                                       const R *c, const R *s);                                              \
+  cublasStatus_t cublas##X##her2k_v2(cublasHandle_t handle, cublasFillMode_t fill,                           \
+                                     cublasOperation_t operation, int n, int k, const T *alpha, const T *a,  \
+                                     int lda, const T *b, int ldb, const R *beta, T *c, int ldc);            \
   cublasStatus_t cublas##Mixed##scal_v2(cublasHandle_t handle, int n, const R *alpha, T *x, int incx);
 
 __SCALEPY_BLAS_EVERY(S, float, float, S, Is)

@@ -152,5 +152,21 @@
 #define cublasIzamin cublasIzamin_v2
 #define cublasCsscal cublasCsscal_v2
 #define cublasZdscal cublasZdscal_v2
+#define cublasSrotmg cublasSrotmg_v2
+#define cublasSspr2 cublasSspr2_v2
+#define cublasDrotmg cublasDrotmg_v2
+#define cublasDspr2 cublasDspr2_v2
+#define cublasChbmv cublasChbmv_v2
+#define cublasChpmv cublasChpmv_v2
+#define cublasCher2 cublasCher2_v2
+#define cublasChpr cublasChpr_v2
+#define cublasChpr2 cublasChpr2_v2
+#define cublasZhbmv cublasZhbmv_v2
+#define cublasZhpmv cublasZhpmv_v2
+#define cublasZher2 cublasZher2_v2
+#define cublasZhpr cublasZhpr_v2
+#define cublasZhpr2 cublasZhpr2_v2
+#define cublasCsrot cublasCsrot_v2
+#define cublasZdrot cublasZdrot_v2
 
 #endif

@@ -2,7 +2,7 @@
 
 from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
-from scalepy.ir import Machine, Module
+from scalepy.ir import Machine, Module, Opcode
 from scalepy.passes import batched_searches, float_modes, inline_asm, internalize, merged_blocks, unresolved
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
@@ -18,7 +18,6 @@ def compile(
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the PTX image and any warnings. The module is used up."""
     machine = _machine(target, settings)
-    module.set_target(module.triple, machine.layout_text)
     prepare(module, target, settings)
     library.link_libdevice(module)
     answer_reflection(module, target, settings)
@@ -38,12 +37,18 @@ def compile(
         batched_searches.run(module)
         merged_blocks.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
-    ptx = machine.assembly(module) + b"\0"
+    ptx = _machine(target, settings, _allows_short_pointers(module)).assembly(module) + b"\0"
     name = f"compute_{target.architecture}"
     return fatbin.Image(fatbin.Kind.PTX, target.capability, name, ptx, kernels, variables), diagnostics
 
 
-def _machine(target: Target, settings: Settings) -> Machine:
+def _allows_short_pointers(module: Module) -> bool:
+    """LLVM aborts on them where a device function takes a structure, so only plain kernels get them."""
+    has_fixed_stack = all(each.operand(0).is_constant for each in module.instructions(Opcode.ALLOCA))
+    return has_fixed_stack and module.definitions == module.kernels
+
+
+def _machine(target: Target, settings: Settings, short_pointers: bool = False) -> Machine:
     approximate, full_range, exact = 0, 1, 2
     division = (approximate if settings.fast_math else full_range) if settings.approximate_division else exact
     Machine.configure(
@@ -51,7 +56,7 @@ def _machine(target: Target, settings: Settings) -> Machine:
         f"-nvptx-prec-sqrtf32={int(not settings.approximate_sqrt)}",
         f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
         # Shared, constant and local addresses in 32 bits.
-        "-nvptx-short-ptr",
+        f"-nvptx-short-ptr={int(short_pointers)}",
         # LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads.
         "-unroll-threshold=2000",
         "-unroll-partial-threshold=300",

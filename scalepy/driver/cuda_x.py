@@ -13,7 +13,15 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS, PACKAGE, native_folder
 
 # Each library, with the number that ends NVIDIA's name for it.
-VERSIONS = {"cublas": 13, "cublasLt": 13, "cufft": 12, "curand": 10, "cusparse": 12, "nvrtc": 13}
+VERSIONS = {
+    "cublas": 13,
+    "cublasLt": 13,
+    "cufft": 12,
+    "curand": 10,
+    "cusparse": 12,
+    "nvrtc": 13,
+    "nvidia-ml": 1,
+}
 _SOURCES = HEADERS.parent
 
 
@@ -68,7 +76,8 @@ def shared_library(name: str, targets: Sequence[str]) -> Path:
 
     def build(path: Path) -> None:
         with tempfile.NamedTemporaryFile("w", suffix=".map") as script:
-            print(f"{soname} {{ global: {name}*; local: *; }};", file=script, flush=True)
+            version, prefix = ("", "nvml") if name == "nvidia-ml" else (soname, name)
+            print(f"{version} {{ global: {prefix}*; local: *; }};", file=script, flush=True)
             linker = f"-soname={soname},--version-script={script.name}"
             _compile(name, targets, ["-shared", "-cudart=shared", "-Xlinker", linker], path)
 

@@ -14,10 +14,14 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import AMD_TARGETS, NVIDIA_TARGETS, Code
 
 from .execute import execute, show
+from .flags import Flags
 from .linking import library_flags
 from .option_table import OPTIONS, Takes
 from .options import Options
 from .plan import Plan
+from .step import Step
+
+_HOST_QUERIES = ("--version", "-dumpversion", "-dumpfullversion", "-dumpmachine")
 
 
 def nvcc(arguments: Sequence[str]) -> int:
@@ -25,6 +29,9 @@ def nvcc(arguments: Sequence[str]) -> int:
     if answer := _answer_query(options):
         print(answer)
         return 0
+    # Build systems ask about the host compiler this way, and name a source that does not exist.
+    if queries := [word for word in options.words("compiler-options") if word in _HOST_QUERIES]:
+        return execute([Step((Flags(options, ()).host_compiler, *queries), (), ())], 1, False)
     root = toolkit.current()
 
     # nvcc's own --dryrun names temporary files too, and creates none.

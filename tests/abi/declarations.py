@@ -21,6 +21,10 @@ def _clang(source, flags, *action):
     return done.stdout
 
 
+def syntax_tree(source, flags):
+    return json.loads(_clang(source, flags, "-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]
+
+
 def _field_paths(record):
     nested = []
     for member in record.get("inner", []):
@@ -38,7 +42,7 @@ def _field_paths(record):
 def facts(source, flags, prefix):
     """Sizes, offsets, constants and function types, of the names that match a pattern."""
     found = []
-    for node in json.loads(_clang(source, flags, "-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]:
+    for node in syntax_tree(source, flags):
         name, kind = node.get("name", ""), node["kind"]
         if kind == "EnumDecl":
             names = (constant.get("name", "") for constant in node.get("inner", []))

@@ -169,3 +169,8 @@ def test_only_independent_threads_are_merged(tmp_path, statement, is_merged):
     (tmp_path / "a.cu").write_text(f"__global__ void k(int *p) {{ {statement} }}")
     nvcc("-arch=sm_90", "-ptx", "a.cu", cwd=tmp_path)
     assert ("$merged" in (tmp_path / "a.ptx").read_text()) == is_merged
+
+
+def test_questions_reach_the_host_compiler():
+    wanted = subprocess.check_output(["g++", "-dumpfullversion"], text=True)
+    assert nvcc(".c", "-Xcompiler", "-dumpfullversion -dumpversion").stdout == wanted

@@ -1,8 +1,10 @@
 #include "rocm/streams.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
+#include "core/hip_stream.h"
 #include "rocm/capture.h"
 
 namespace scalepy::rocm {
@@ -165,6 +167,8 @@ void StreamGetCtx_v2(CUstream handle, CUcontext *context, CUgreenCtx *green_cont
 
 void StreamGetAttribute(CUstream handle, CUstreamAttrID attribute, CUstreamAttrValue *value) {
   const auto stream = stream_at(handle);
+  if (int(attribute) == hip_stream_attribute)
+    return void(std::memcpy(&given(value), &stream->hip, sizeof stream->hip));
   check_stream_attribute(attribute);
   CUstreamAttrValue initial{};
   if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY) initial.priority = stream->priority;

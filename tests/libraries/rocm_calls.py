@@ -1,0 +1,46 @@
+"""One call of each kind that goes to ROCm's libraries. Usage: rocm_calls.py LIBRARY"""
+
+import numpy
+from calls import call, create, long, shared
+
+one, a, c = numpy.float32(1), shared(numpy.ones(400, "f4")), shared(numpy.zeros(400, "f4"))
+
+blas = create("cublasCreate_v2")
+call("cublasSgemm_v2", blas, 0, 1, 2, 3, 4, one, a, 5, a, 6, one, c, 7)
+first = c[0]
+call("cublasStrsm_v2", blas, 1, 0, 2, 1, 2, 3, one, a, 4, c, 5)
+call("cublasGemmEx", blas, 1, 0, 2, 3, 4, one, a, 2, 5, a, 2, 6, one, c, 0, 7, 77, 99)
+
+product = create("cublasLtMatmulDescCreate", 68, 0)
+call("cublasLtMatmulDescSetAttribute", product, 7, numpy.int32(32), long(4))
+square = a, create("cublasLtMatrixLayoutCreate", 0, long(2), long(2), long(3))
+result = c, square[1]
+call(
+    "cublasLtMatmul",
+    create("cublasLtCreate"),
+    product,
+    one,
+    *square,
+    *square,
+    one,
+    *result,
+    *result,
+    None,
+    None,
+    long(0),
+    None,
+)
+
+call("cufftExecC2C", create("cufftPlan2d", 3, 4, 0x29), a, c, 1)
+
+indices = shared(numpy.int32([0, 1, 2]))
+matrix = create("cusparseCreateCsr", long(2), long(3), long(2), indices, indices, a, 2, 2, 0, 0)
+x, y = create("cusparseCreateDnVec", long(2), a, 0), create("cusparseCreateDnVec", long(3), c, 0)
+call("cusparseSpMV", create("cusparseCreate"), 1, one, matrix, x, one, y, 0, 0, None)
+x, y = (
+    create("cusparseCreateDnMat", long(rows), long(4), long(5), c, 0, order)
+    for rows, order in ((3, 2), (2, 1))
+)
+call("cusparseSpMM", create("cusparseCreate"), 0, 0, one, matrix, x, one, y, 0, 0, None)
+
+print("the product by our kernels is", first)
