@@ -1,12 +1,22 @@
 """The `scalepy` command."""
 
+import os
 import sys
 
 from scalepy.toolchain.errors import report_failures
 
 
 def main() -> int:
-    return report_failures(_dispatch)
+    try:
+        status = report_failures(_dispatch)
+    except SystemExit as ending:
+        status = int(ending.code or 0)
+    # The downloader's threads can crash an interpreter that is shutting down.
+    if "rattler" in sys.modules:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    return status
 
 
 def _dispatch() -> int:

@@ -19,19 +19,19 @@ class Complaint(NamedTuple):
 
 
 Repair = Callable[[Source, Complaint], None]
-_REPAIRS: list[tuple[re.Pattern[str], Repair]] = []
+REPAIRS: list[tuple[re.Pattern[str], Repair]] = []
 
 
 def _repairs(pattern: str) -> Callable[[Repair], Repair]:
     def register(repair: Repair) -> Repair:
-        _REPAIRS.append((re.compile(pattern), repair))
+        REPAIRS.append((re.compile(pattern), repair))
         return repair
 
     return register
 
 
 def find_repair(message: str) -> Repair | None:
-    return next((repair for pattern, repair in _REPAIRS if pattern.search(message)), None)
+    return next((repair for pattern, repair in REPAIRS if pattern.search(message)), None)
 
 
 @_repairs(

@@ -56,7 +56,7 @@ def list_extended_lambdas(source: Source) -> None:
     tokens, entries = source.tokens, []
     for closing in source.find("]"):
         end = closing + 1
-        while tokens[end] == "__attribute__":
+        while tokens[end : end + 2] == ["__attribute__", "("]:
             end = source.partner(end + 1) + 1
         spaces, opening = tokens[closing:end], source.partner(closing)
         if "device" in spaces:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 import re
 import shlex
@@ -26,6 +27,8 @@ class _Running(NamedTuple):
     step: Step
     # A file in memory that collects the step's stderr.
     log: int
+    # The writing end of a pipe, whose closing ends the step.
+    lifeline: int
 
 
 def show(step: Step) -> None:
@@ -45,33 +48,46 @@ def execute(steps: Sequence[Step], jobs: int, verbose: bool) -> int:
                 waiting.remove(step)
                 if verbose:
                     show(step)
-                log = os.memfd_create("stderr")
-                running[_start(step, log)] = _Running(step, log)
+                log, (watched, lifeline) = os.memfd_create("stderr"), os.pipe()
+                os.set_inheritable(watched, True)
+                process = _start(step, log, [lifeline, *(each.lifeline for each in running.values())])
+                running[process] = _Running(step, log, lifeline)
+                _signal_on_closing(watched, process)
             # While clang parses, load what the later stages need. They inherit it.
             stages.preload([step.stage_arguments[0] for step in waiting if step.stage_arguments])
             process, wait_status = os.wait()
             if process not in running:
                 continue
-            step, log = running.pop(process)
+            step, log, lifeline = running.pop(process)
+            os.close(lifeline)
             _print_new(log, printed)
             if status := os.waitstatus_to_exitcode(wait_status):
                 return _failed(step, status)
             unwritten.difference_update(step.outputs)
         return 0
     finally:
-        for process, (step, _) in running.items():
+        for process, (step, _, _) in running.items():
             os.killpg(process, signal.SIGTERM)
             os.waitpid(process, 0)
             _remove_partial(step)
 
 
-def _start(step: Step, log: int) -> int:
+def _signal_on_closing(watched: int, group: int) -> None:
+    """Have the kernel end a step's processes if this one dies, which no handler can do after SIGKILL."""
+    fcntl.fcntl(watched, fcntl.F_SETOWN, -group)
+    fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
+    os.close(watched)
+
+
+def _start(step: Step, log: int, lifelines: list[int]) -> int:
     """Each step leads a process group, so that stopping it also stops what it has started."""
     if not step.stage_arguments:
         redirect = [(os.POSIX_SPAWN_DUP2, log, 2)]
         return os.posix_spawnp(step.command[0], step.command, os.environ, file_actions=redirect, setpgroup=0)
     process = os.fork()
     if process == 0:
+        for lifeline in lifelines:
+            os.close(lifeline)
         _run_forked(step, log)
     with contextlib.suppress(PermissionError):  # The child got there first, and has started clang.
         os.setpgid(process, process)

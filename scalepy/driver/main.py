@@ -47,12 +47,19 @@ def nvcc(arguments: Sequence[str]) -> int:
         return 0
 
     _check_files(plan)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, lambda number, _: sys.exit(128 + number))
     jobs = int(options.value("threads", "0")) or len(os.sched_getaffinity(0))
     plan.scratch.mkdir(mode=0o777 if keep else 0o700, parents=keep, exist_ok=keep)
+    environment = dict(os.environ)
     try:
+        if not keep:
+            os.environ["TMPDIR"] = str(temporary)  # A tool that fails may leave files of its own.
         status = execute(plan.steps, jobs, options.has("verbose"))
     finally:
+        os.environ.pop("TMPDIR", None)
+        os.environ.update(environment)
         if not keep:
             shutil.rmtree(temporary, ignore_errors=True)
     if status == 0 and options.has("run"):

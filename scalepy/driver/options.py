@@ -72,7 +72,9 @@ class Options:
             raise ScalepyError(
                 f"'{value}' is not a value of --{option.long}: use {', '.join(option.choices)}"
             )
-        if option.long in ("optimize", "threads", "maxrregcount") and not value.isdecimal():
+        if option.long in ("optimize", "threads", "maxrregcount") and not (
+            value.isdecimal() and len(value) < 10
+        ):
             raise ScalepyError(f"--{option.long} takes a number, not '{value}'")
         if option.long != "options-file":
             self.given.append((option, value))
@@ -81,6 +83,8 @@ class Options:
         if self._files_read > _MOST_OPTIONS_FILES:
             raise ScalepyError(f"more than {_MOST_OPTIONS_FILES} options files; does {value} name itself?")
         text = Path(value).read_text(encoding="utf-8-sig", errors="surrogateescape")
+        if "\0" in text:
+            raise ScalepyError(f"the options file {value} is not text")
         self._read(iter(split_words(text)))
 
 

@@ -85,7 +85,8 @@ def vectors():
         call(f"cublas{letter}dot{'c' * (letter in 'CZ')}_v2", handle, 77, x, step, y, 1, result)
         agree(result, numpy.vdot(picked, y))
         length = result.real.copy()
-        call(f"cublas{dict(C='Sc', Z='Dz').get(letter, letter)}nrm2_v2", handle, 77, y, 1, length)
+        prefix = {"C": "Sc", "Z": "Dz"}.get(letter, letter)
+        call(f"cublas{prefix}nrm2_v2", handle, 77, y, 1, length)
         agree(length, numpy.linalg.norm(y))
 
 
@@ -134,8 +135,11 @@ def epilogues():
 def fft():
     for sizes in [(1,), (2,), (97,), (360,), (1024,), (7, 10), (3, 5, 6)]:
         for kind, number, source, target in (
-            ("C2C", 0x29, "C", "C"), ("Z2Z", 0x69, "Z", "Z"), ("R2C", 0x2A, "S", "C"), ("Z2D", 0x6C, "Z", "D"),
-        ):  # fmt: skip
+            ("C2C", 0x29, "C", "C"),
+            ("Z2Z", 0x69, "Z", "Z"),
+            ("R2C", 0x2A, "S", "C"),
+            ("Z2D", 0x6C, "Z", "D"),
+        ):
             axes, real = range(1, len(sizes) + 1), source in "SD" or target in "SD"
             signal = random(TYPES[source if target in "CZ" else target], *sizes[::-1], 2).T
             spectrum = (numpy.fft.rfftn if real else numpy.fft.fftn)(signal, axes=axes)

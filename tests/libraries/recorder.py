@@ -52,7 +52,8 @@ def _definition(function, parameters, enums):
         body.append('if (sizeInBytes == 4) printf(" %d", *buf);')
     elif function.endswith("Heuristic"):
         body.append(f"*{last} = 1;")
-    return f'int {function}({", ".join(declared)}) {{ {" ".join(body)} puts(""); return status("{function}"); }}\n'
+    body.append(f'puts(""); return status("{function}");')
+    return f"int {function}({', '.join(declared)}) {{ {' '.join(body)} }}\n"
 
 
 def build(folder, wanted):

@@ -13,11 +13,11 @@ from tests.support import WAVE32, WAVE64, package_folder, scalepy
 HERE = Path(__file__).parent
 # With no headers, so that plain clang takes it.
 KERNELS = """
-#define KERNEL(name) extern "C" __attribute__((global)) void name(float *x, float *y, float *result, int count)
+#define KERNEL(name) extern "C" __attribute__((global)) void name(float *x, float *y, float *out, int count)
 #define THREAD __nvvm_read_ptx_sreg_tid_x()
 #define BLOCK __nvvm_read_ptx_sreg_ctaid_x()
 KERNEL(add) {
-  if (const int i = BLOCK * 128 + THREAD; i < count) result[i] = x[i] + y[i];
+  if (const int i = BLOCK * 128 + THREAD; i < count) out[i] = x[i] + y[i];
 }
 KERNEL(softmax) {
   __attribute__((shared)) float powers[128];
@@ -26,7 +26,7 @@ KERNEL(softmax) {
   __syncthreads();
   float sum = 0;
   for (int i = 0; i < count; i++) sum += powers[i];
-  result[BLOCK * count + THREAD] = powers[THREAD] / sum;
+  out[BLOCK * count + THREAD] = powers[THREAD] / sum;
 }
 """
 

@@ -1,5 +1,7 @@
 #include "loader/elf_file.h"
 
+#include <algorithm>
+
 namespace emulator {
 namespace {
 

@@ -1,0 +1,186 @@
+"""Damaged input ends in a result or a diagnostic. FUZZ_SECONDS makes each test go on for that long."""
+
+import contextlib
+import os
+import random
+import re
+import subprocess
+import time
+
+import pytest
+
+from scalepy import fatbin, nvidia_fatbin
+from scalepy.dialect import repairs, spelling
+from scalepy.dialect.source import Source
+from scalepy.driver.option_table import BY_SPELLING
+from scalepy.driver.options import Options
+from scalepy.driver.plan import Plan
+from scalepy.ir import Module
+from scalepy.toolchain import toolkit, tools
+from scalepy.toolchain.errors import ScalepyError
+from tests.ptx.mutation import lower, lower_module, mutated, valid_texts
+from tests.support import ROOT, needs_ptxas, nvcc
+
+SECONDS = int(os.environ.get("FUZZ_SECONDS", "0"))
+PROGRAM = ROOT / "tests/programs/core/symbols.cu"
+pytestmark = [] if SECONDS else pytest.mark.xdist_group("fuzzing")
+
+
+def fuzz(count, attempt):
+    """Both outcomes must be common, or the input does not reach far. An attempt returns False to refuse."""
+    generator, end, tried, accepted = random.Random(1), time.monotonic() + SECONDS, 0, 0
+    while tried < count or time.monotonic() < end:
+        tried += 1
+        with contextlib.suppress(ScalepyError):
+            accepted += attempt(generator) is not False
+    assert tried / 100 < accepted < tried * 0.99
+
+
+def damaged(data, generator):
+    data = bytearray(data[: generator.choice([None, None, None, generator.randrange(1, len(data))])])
+    for _ in range(generator.randint(1, 4)):
+        place = generator.randrange(min(len(data), generator.choice((200, len(data)))))
+        data[place] = generator.choice((0, 255, generator.randrange(256)))
+    return bytes(data)
+
+
+@pytest.fixture(scope="module")
+def stages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stages")
+    nvcc("--targets=gfx1100", "-lineinfo", "--keep", "-lib", PROGRAM, cwd=folder)
+    return folder
+
+
+def test_ptx_statements():
+    fuzz(6000, lambda generator: not lower(mutated(generator.choice(valid_texts()), generator, 2)))
+
+
+def test_ptx_modules():
+    text = (ROOT / "tests/ptx/module.ptx").read_text()
+    fuzz(2500, lambda generator: lower_module(mutated(text, generator, 2)))
+
+
+def test_options(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    values = [
+        "a.cu",
+        "b.o",
+        "c.cpp",
+        "",
+        "1",
+        "-1",
+        "²",
+        "true",
+        "sm_90",
+        "gfx1100",
+        "native",
+        "all",
+        ",",
+        '"',
+        "\\",
+        "c++17",
+    ]
+    values += [
+        "arch=compute_90,code=[sm_90",
+        "arch=compute_80,code=sm_86",
+        "code=",
+        "{}",
+        "\udce9",
+        "/",
+        ".",
+        "9" * 5000,
+    ]
+
+    def attempt(generator):
+        words = ["a.cu"]
+        for _ in range(generator.randint(1, 4)):
+            option, value = generator.choice(list(BY_SPELLING)), generator.choice(values)
+            words += generator.choice([[option], [option, value], [f"{option}={value}"], [option + value]])
+        (tmp_path / "flags").write_bytes(damaged(os.fsencode(" ".join(words)), generator))
+        with contextlib.suppress(OSError):  # an options file that does not exist
+            Plan(
+                Options(generator.choice([words, words, ["-optf", "flags"]])), toolkit.toolkit(), tmp_path
+            ).make()
+
+    monkeypatch.setenv("SCALEPY_TARGETS", "gfx1100")
+    fuzz(3000, attempt)
+
+
+def test_source_rewriter():
+    texts = [path.read_text() for path in sorted(ROOT.glob("tests/programs/dialect/*.cu"))]
+    texts = [re.sub(r"__(host|device|global|shared)__", r"__attribute__((\1))", text) for text in texts]
+    notes = ("previous declaration", "target attributes do not match", "declared here")
+
+    def attempt(generator):
+        text = '# 1 "a.cu"\n' + mutated(generator.choice(texts), generator, 30)
+        source = Source(text)
+        place = lambda: generator.randrange(len(source.tokens))  # noqa: E731
+        complaint = repairs.Complaint(place(), [(generator.choice(notes), place())], generator.random() < 0.5)
+        generator.choice(repairs.REPAIRS)[1](source, complaint)
+        generator.choice([spelling.join_chevrons, spelling.mend_asm, spelling.list_extended_lambdas])(source)
+        assert source.edited().count("\n") >= text.count("\n")
+        return source.edited() != text
+
+    fuzz(600, attempt)
+
+
+def test_ir_model(stages):
+    text = (stages / "symbols.gfx1100.optimized.ll").read_text()
+
+    def attempt(generator):
+        module = Module.parse(mutated(text, generator, 1))
+        module.verify()
+        for instruction in module.instructions():
+            assert instruction in instruction.block.instructions
+            instruction.operands, instruction.locations, str(instruction.type)
+
+    fuzz(150, attempt)
+
+
+def test_our_fat_binaries(stages):
+    files = [(stages / name).read_bytes() for name in ("symbols.fatbin", "symbols.o", "a.a")]
+    fuzz(3000, lambda generator: list(fatbin.find_all(damaged(generator.choice(files), generator))))
+
+
+@needs_ptxas
+def test_nvidias_fat_binaries(tmp_path):
+    containers = []
+    for mode in ("none", "speed", "size"):
+        flags = ["-arch=compute_86", f"--compress-mode={mode}", "-w", "-fatbin", "-o", tmp_path / "a"]
+        subprocess.run([tools.nvidia().ptxas.with_name("nvcc"), PROGRAM, *flags], check=True)
+        containers.append((tmp_path / "a").read_bytes())
+    fuzz(3000, lambda generator: nvidia_fatbin.best_ptx(damaged(generator.choice(containers), generator), 86))
+
+
+@pytest.fixture(scope="module")
+def readers(tmp_path_factory):
+    program, libs = tmp_path_factory.mktemp("readers") / "readers", ROOT / "libs"
+    sources = [
+        *libs.glob("emulator/loader/*.cpp"),
+        *libs.glob("emulator/machine/[ps][au]*.cpp"),
+        *libs.glob("runtime/core/fa*.cpp"),
+    ]
+    flags = ["-std=c++20", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    flags += [
+        *(f"-I{libs / name}" for name in ("emulator", "runtime", "include")),
+        "-ffunction-sections",
+        "-Wl,--gc-sections",
+    ]
+    text = "".join(f'#include "{source}"\n' for source in [*sources, ROOT / "tests/fuzzing/readers.cpp"])
+    subprocess.run(["g++", *flags, "-x", "c++", "-", "-o", program], input=text, text=True, check=True)
+    return program
+
+
+@pytest.mark.parametrize(
+    ("reader", "file"), [("fatbin", "symbols.fatbin"), ("loader", "symbols.gfx1100.hsaco")]
+)
+def test_native_readers(readers, stages, reader, file):
+    done = subprocess.run(
+        [readers, reader, stages / file, "2000", str(SECONDS)],
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    assert done.returncode == 0, done.stderr[-3000:]
+    tried, accepted = map(int, done.stdout.split())
+    assert tried / 100 < accepted < tried
