@@ -1,58 +1,16 @@
-import struct
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from scalepy.toolchain import tools
+from benchmarks.against_hip import build_as_hip
 from tests.support import ALL_EMULATED, WAVE32, WAVE64, build, output_of, run
-
-
-def bundle(target, code):
-    """The container that HIP takes a code object in, as clang-offload-bundler would write it."""
-    name = f"hipv4-amdgcn-amd-amdhsa--{target}".encode()
-    header = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<QQQQ", 1, 4096, len(code), len(name)) + name
-    return header.ljust(4096, b"\0") + code
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O3"])
 @pytest.mark.parametrize("device", ALL_EMULATED)
 def test_program_from_plain_clang(tmp_path, device, level):
     target, source = device.partition(":")[2], Path(__file__).parent / "plain_hip.hip"
-    clang = [
-        tools.llvm().clang,
-        "--no-default-config",
-        "--target=x86_64-unknown-linux-gnu",
-        "-x",
-        "hip",
-        "-nogpuinc",
-        "-nogpulib",
-    ]
-    clang += [
-        f"--offload-arch={target}",
-        "-mcode-object-version=5",
-        "-fhip-new-launch-api",
-        level,
-        "-fPIC",
-        "-c",
-        source,
-    ]
-    subprocess.run(
-        [*clang, "--offload-device-only", "--no-gpu-bundle-output", "-o", "code"], cwd=tmp_path, check=True
-    )
-    (tmp_path / "bundle").write_bytes(bundle(target, (tmp_path / "code").read_bytes()))
-    embed = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", "bundle"]
-    subprocess.run([*clang, "--offload-host-only", *embed, "-o", "host.o"], cwd=tmp_path, check=True)
-    hip = tools.fetched_hip()
-    link = [
-        "g++",
-        "host.o",
-        hip / "libamdhip64.so.6",
-        f"-Wl,-rpath,{hip},--allow-shlib-undefined",
-        "-o",
-        "program",
-    ]
-    subprocess.run(link, cwd=tmp_path, check=True)
+    build_as_hip(source, target, ["-nogpulib", level], tmp_path)
     assert output_of(tmp_path / "program", device) == "576 right, total right\n"
 
 
