@@ -28,7 +28,7 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
 from . import interface, library, resources
-from .common import Keep, keep_nothing, prepare
+from .common import UNROLLING, Keep, keep_nothing, prepare
 from .settings import Settings
 
 
@@ -36,6 +36,8 @@ def compile(
     module: Module, target: Target, settings: Settings, keep: Keep = keep_nothing
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the image and any warnings. The module is NVPTX-flavoured, and is used up."""
+    # Unrolling longer loops costs registers, and so occupancy.
+    Machine.configure(*UNROLLING, "-unroll-runtime", "-unroll-partial-threshold=110")
     machine = Machine("amdgcn-amd-amdhsa", target.name)
     prepare(module, target, settings)
     kernels = interface.kernels(module)

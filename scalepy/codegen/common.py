@@ -18,6 +18,12 @@ from scalepy.toolchain.targets import Target
 
 from .settings import Settings
 
+# LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads.
+UNROLLING = (
+    "-unroll-threshold=2000",
+    "-unroll-max-iteration-count-to-analyze=64",
+)
+
 # Called with the file suffix and the text of each stage, under --keep.
 Keep = Callable[[str, object], None]
 

@@ -32,6 +32,8 @@ def link_amd(module: Module, target: Target, flush_denormals: bool) -> None:
     rocm = tools.rocm_device_libraries()
     parts = [*_compile_sources(target), rocm / "ocml.bc", rocm / "ockl.bc"]
     _link_needed(module, _on_demand(f"device.{target.name}.bc", parts))
+    for function in module.definitions:
+        function.remove_attribute("no-builtins")  # It comes with -ffreestanding, and forbids inlining.
     controls = {
         "__oclc_ABI_version": 500,
         "__oclc_ISA_version": target.isa_version,

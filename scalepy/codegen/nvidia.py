@@ -7,7 +7,7 @@ from scalepy.passes import batched_searches, float_modes, inline_asm, internaliz
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
 from . import interface, library
-from .common import Keep, answer_reflection, keep_nothing, prepare
+from .common import UNROLLING, Keep, answer_reflection, keep_nothing, prepare
 from .settings import Settings
 
 _PROVIDED_BY_THE_DRIVER = ("vprintf", "__assertfail", "malloc", "free")
@@ -57,10 +57,8 @@ def _machine(target: Target, settings: Settings, short_pointers: bool = False) -
         f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
         # Shared, constant and local addresses in 32 bits.
         f"-nvptx-short-ptr={int(short_pointers)}",
-        # LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads.
-        "-unroll-threshold=2000",
+        *UNROLLING,
         "-unroll-partial-threshold=300",
-        "-unroll-max-iteration-count-to-analyze=64",
         "-enable-memcpyopt-without-libcalls",
         # Otherwise a conversion between a float and __int128 calls a library that NVPTX lacks.
         "-expand-fp-convert-bits=64",

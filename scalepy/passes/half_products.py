@@ -3,13 +3,19 @@
 LLVM would make one multiply-add of the two, with +0 as the addend, which loses the sign of a zero.
 """
 
-from scalepy.ir import Builder, Module, Opcode, TypeKind
+from scalepy.ir import Builder, Instruction, Module, Opcode, Type, TypeKind, Value
 
 
 def run(module: Module) -> None:
     for conversion in module.instructions(Opcode.FP_TRUNC):
         source, type = conversion.operand(0), conversion.type
         scalar = type.element if type.kind is TypeKind.VECTOR else type
-        if scalar.kind is TypeKind.HALF and not source.is_constant:
-            fence = module.intrinsic("llvm.arithmetic.fence", [source.type])
-            conversion.set_operand(0, Builder(conversion).call(fence, [source]))
+        if (
+            scalar.kind is TypeKind.HALF
+            and isinstance(source, Instruction)
+            and source.opcode is not Opcode.LOAD
+        ):
+            # The code generator cannot take llvm.arithmetic.fence on a value that all lanes share.
+            signature = Type.function(source.type, [source.type])
+            barrier = Value.inline_asm(signature, "", "=v,0", side_effects=False)
+            conversion.set_operand(0, Builder(conversion).call_value(signature, barrier, [source]))

@@ -174,3 +174,9 @@ def test_only_independent_threads_are_merged(tmp_path, statement, is_merged):
 def test_questions_reach_the_host_compiler():
     wanted = subprocess.check_output(["g++", "-dumpfullversion"], text=True)
     assert nvcc(".c", "-Xcompiler", "-dumpfullversion -dumpversion").stdout == wanted
+
+
+def test_math_is_inlined_on_amd(tmp_path):
+    (tmp_path / "a.cu").write_text("__global__ void k(double *p) { *p = exp(*p) + sinf(*p); }")
+    nvcc("--targets=gfx1100", "-c", "--keep", "a.cu", cwd=tmp_path)
+    assert "s_swappc" not in (tmp_path / "a.gfx1100.s").read_text()
