@@ -45,7 +45,7 @@ def _supported() -> frozenset[str]:
         ):
             spelled = {pattern.replace("##X##", letter).removesuffix("_v2") for letter in "SDCZH"}
             names = names - spelled if implementation == "unsupported" else names | spelled
-    return frozenset(names)
+    return frozenset(name for name in names if not name.startswith("cudaGraphicsGL"))
 
 
 def _sources(root: Path) -> Iterator[Path]:

@@ -27,7 +27,8 @@ set(CUDA_TOOLKIT_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
 def toolkit(targets: Sequence[str] = ()) -> Path:
     """The folder whose `bin/nvcc` builds for the targets. With none, it goes by -arch."""
     libraries = _libraries()
-    key = digest(sys.executable, str(HEADERS), stamp([__file__]), *targets, *map(str, libraries.values()))
+    linked = map(str, [*sorted(HEADERS.iterdir()), *libraries.values()])
+    key = digest(sys.executable, stamp([__file__]), *targets, *linked)
     root = data_folder() / "toolkits" / "-".join([*targets[:4], key[:8]])
     return create_once(root, lambda folder: _fill(folder, root, targets, libraries))
 

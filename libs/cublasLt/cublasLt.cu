@@ -104,6 +104,9 @@ void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const voi
   require((bias.data || !(sums || epilogue & CUBLASLT_EPILOGUE_BIAS)) &&
           (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
   require(pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && d.type != CUDA_R_8I, Problem::not_supported);
+  require(
+      !wanted.get(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER) && !wanted.get(CUBLASLT_MATMUL_DESC_B_SCALE_POINTER),
+      Problem::not_supported);
 
   if (accepted([&] {
         matmul_on_rocm(*handle, wanted, alpha, {a_data, *a_layout}, {b_data, *b_layout}, beta,

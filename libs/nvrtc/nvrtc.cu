@@ -121,6 +121,8 @@ void compile(nvrtcProgram handle, int count, const char *const *options) try {
       arguments.push_back(option);
     }
   }
+  // As for a file of the program's name.
+  arguments.push_back("-I" + (std::filesystem::path(".") / program.name).parent_path().string());
   for (const auto &[name, contents] : program.headers) workspace.write(header_path(name), contents);
   arguments.push_back(workspace.write("program.cu", full_source(program, is_device_by_default)));
   const auto [started, log] = workspace.run(arguments);

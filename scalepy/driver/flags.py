@@ -28,6 +28,8 @@ _DIALECT = (
         "-fuse-cuid=none",
         "--no-offload-new-driver",
     ),
+    # Old programs leave out a return value that nobody uses.
+    "-fno-strict-return",
     *("-Xclang", "-target-sdk-version=12.9", "-fgpu-defer-diag"),
     *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-register"),
     *("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension"),

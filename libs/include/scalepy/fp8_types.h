@@ -127,11 +127,7 @@ __SCALEPY_FP8_TYPES(e4m3, __scalepy::fp8_codec<__NV_E4M3>)
 __SCALEPY_FP8_TYPES(e5m2, __scalepy::fp8_codec<__NV_E5M2>)
 __SCALEPY_FP8_TYPES(e8m0, __scalepy::e8m0_codec)
 
-#undef __SCALEPY_FP8_FROM
-#undef __SCALEPY_FP8_TO
-#undef __SCALEPY_FP8_TO_INTEGER
-#undef __SCALEPY_FP8_INTEGERS
-#undef __SCALEPY_FP8_ONE
+// cuda_fp4.h uses the others.
 #undef __SCALEPY_FP8_TWO
 #undef __SCALEPY_FP8_FOUR
 #undef __SCALEPY_FP8_TYPES
