@@ -10,7 +10,7 @@ from scalepy.toolchain.cache import create_once, digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import data_folder, native_file
 
-_RUNTIME = "libcudart.so.13"
+_RUNTIMES = ("libcudart.so.12", "libcudart.so.13")
 
 
 def folder_for(program: Path | None, targets: Sequence[str]) -> Path:
@@ -18,27 +18,27 @@ def folder_for(program: Path | None, targets: Sequence[str]) -> Path:
     data = program.read_bytes() if program else b""
     if program and data.startswith(b"\x7fELF") and nvidia_fatbin.MAGIC in data:
         _check_runtime(program, data)
-    libraries = {_RUNTIME: native_file("libscalepy_cudart.so.1")}
+    libraries = dict.fromkeys(_RUNTIMES, native_file("libscalepy_cudart.so.1"))
     libraries["libcuda.so.1"] = libraries["libcuda.so"] = native_file("libscalepy_cuda.so.1")
     is_python = program is not None and program.name.startswith("python")
-    for name, version in cuda_x.VERSIONS.items():
-        soname = f"lib{name}.so.{version}"
-        if soname.encode() + b"\0" in data or (is_python and name == "nvrtc"):
-            libraries[soname] = cuda_x.shared_library(name, targets)
+    for name, versions in cuda_x.VERSIONS.items():
+        for soname in (f"lib{name}.so.{version}" for version in versions):
+            if soname.encode() + b"\0" in data or (is_python and soname == "libnvrtc.so.13"):
+                libraries[soname] = cuda_x.shared_library(name, soname, targets)
 
     def fill(folder: Path) -> None:
         folder.mkdir()
         for soname, path in libraries.items():
             (folder / soname).symlink_to(path)
 
-    return create_once(data_folder() / "stand-ins" / digest(*map(str, libraries.values())), fill)
+    return create_once(data_folder() / "stand-ins" / digest(*map(str, libraries.items())), fill)
 
 
 def _check_runtime(program: Path, data: bytes) -> None:
-    advice = "Relink it with nvcc 13's -cudart shared, or rebuild it with scalepy."
+    advice = "Link it with -cudart shared in CUDA 12 or 13, or rebuild it with scalepy."
     needed = re.search(rb"libcudart\.so\.[\d.]+\0", data)
-    if needed and (soname := needed[0][:-1].decode()) != _RUNTIME:
-        raise ScalepyError(f"{program} needs {soname}, and scalepy stands in only for {_RUNTIME}. {advice}")
+    if needed and (soname := needed[0][:-1].decode()) not in _RUNTIMES:
+        raise ScalepyError(f"{program} needs {soname}, which is too old. {advice}")
     if (
         not needed
         and b"cuGetExportTable" in data

@@ -13,7 +13,7 @@ file(GLOB cudart_sources CONFIGURE_DEPENDS cudart/*.cpp)
 
 add_library(runtime_core OBJECT ${core_sources})
 add_library(cudart_static STATIC ${cudart_sources} cuda/entry_points.cpp)
-add_library(scalepy_cudart SHARED ${cudart_sources})
+add_library(scalepy_cudart SHARED ${cudart_sources} cudart_12/entry_points.cpp cudart_12/properties.cpp)
 add_library(cudadevrt STATIC openmp/bridge.cpp)
 add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
 
@@ -26,7 +26,7 @@ set_target_properties(runtime_core cudart_static scalepy_cudart PROPERTIES
   UNITY_BUILD ${SCALEPY_RUNTIME_UNITY} UNITY_BUILD_BATCH_SIZE 16)
 
 set_source_files_properties(cuda/entry_points.cpp cudart/entry_points.cpp cudart/concurrent_entry_points.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  cudart_12/entry_points.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_link_libraries(runtime_core PUBLIC runtime_settings)
 foreach(library cudart_static scalepy_cudart scalepy_cuda)

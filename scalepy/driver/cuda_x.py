@@ -12,15 +12,15 @@ from scalepy.toolchain.cache import cached, create_once, stamp
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS, PACKAGE, native_folder
 
-# Each library, with the number that ends NVIDIA's name for it.
+# Each library, with the numbers that end NVIDIA's name for it in CUDA 12 and 13.
 VERSIONS = {
-    "cublas": 13,
-    "cublasLt": 13,
-    "cufft": 12,
-    "curand": 10,
-    "cusparse": 12,
-    "nvrtc": 13,
-    "nvidia-ml": 1,
+    "cublas": (12, 13),
+    "cublasLt": (12, 13),
+    "cufft": (11, 12),
+    "curand": (10,),
+    "cusparse": (12,),
+    "nvrtc": (12, 13),
+    "nvidia-ml": (1,),
 }
 _SOURCES = HEADERS.parent
 
@@ -70,9 +70,8 @@ def archive(name: str, targets: Sequence[str]) -> Path:
     return cached(f"lib{name}.a", _key(targets), lambda path: _compile(name, targets, ["-lib"], path))
 
 
-def shared_library(name: str, targets: Sequence[str]) -> Path:
+def shared_library(name: str, soname: str, targets: Sequence[str]) -> Path:
     """Under NVIDIA's name and symbol version, for programs that nvcc built."""
-    soname = f"lib{name}.so.{VERSIONS[name]}"
 
     def build(path: Path) -> None:
         with tempfile.NamedTemporaryFile("w", suffix=".map") as script:

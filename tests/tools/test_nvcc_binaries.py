@@ -10,7 +10,7 @@ import pytest
 from scalepy import nvidia_fatbin
 from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
-from tests.support import ROOT, WAVE32, WAVE64, needs_ptxas, scalepy
+from tests.support import ROOT, WAVE32, WAVE64, needs_ptxas, package_folder, scalepy
 
 PROGRAMS = ROOT / "tests/programs"
 pytestmark = [needs_ptxas, pytest.mark.xdist_group("nvcc binaries")]
@@ -57,6 +57,16 @@ def names():
 def test_runs(built_by_nvcc, name, device):
     done = scalepy("run", "--device", device, "--", built_by_nvcc(name))
     assert done.stdout == (PROGRAMS / f"{name}.expected").read_text(), done.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"]])
+def test_the_runtime_of_cuda_12(tmp_path, flags):
+    runtime = package_folder("nvidia.cuda_runtime")
+    headers = [f"-I{runtime}/include", f"-I{tools.nvidia().ptxas.parent.parent}/include"]
+    source, library = ROOT / "tests/tools/cuda_12.cpp", runtime / "lib/libcudart.so.12"
+    subprocess.run(["g++", *flags, *headers, source, library, "-o", tmp_path / "a"], check=True)
+    done = scalepy("run", "--device", WAVE32, "--", tmp_path / "a")
+    assert done.stdout == "right\n", done.stderr
 
 
 def test_compiling_ahead_leaves_nothing_to_compile(built_by_nvcc, tmp_path):
