@@ -1,12 +1,12 @@
 """What 10,000 asm statements add to a compile: `python -m benchmarks.inline_asm [TARGET]`."""
 
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-STATEMENTS, PER_KERNEL, REPEATS = 10_000, 100, 3
+from .compiling import best_compile
+
+PER_KERNEL = 100
 # Each statement, and the C++ that means the same. Every constant differs, so no two statements are alike.
 PAIRS = (
     ('asm("mad.lo.u32 %0, %0, %1, {n};" : "+r"(x) : "r"(y));', "x = x * y + {n};"),
@@ -16,9 +16,9 @@ PAIRS = (
 )
 
 
-def source(side: int) -> str:
+def source(side: int, statements: int = 10_000) -> str:
     kernels = []
-    for start in range(0, STATEMENTS, PER_KERNEL):
+    for start in range(0, statements, PER_KERNEL):
         body = "\n".join(
             PAIRS[n % len(PAIRS)][side].format(n=n + 1) for n in range(start, start + PER_KERNEL)
         )
@@ -29,24 +29,10 @@ def source(side: int) -> str:
     return "".join(kernels)
 
 
-def seconds(text: str, target: str) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "a.cu").write_text(text)
-        times = []
-        for _ in range(REPEATS):
-            start = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-m", "scalepy", "nvcc", f"--targets={target}", "-c", "a.cu"],
-                cwd=folder,
-                check=True,
-            )
-            times.append(time.perf_counter() - start)
-    return min(times)
-
-
 if __name__ == "__main__":
     chosen = sys.argv[1] if len(sys.argv) > 1 else "gfx1100"
-    with_asm, plain = (seconds(source(side), chosen) for side in range(2))
+    with tempfile.TemporaryDirectory() as folder:
+        with_asm, plain = (best_compile(Path(folder), source(side), chosen).seconds for side in range(2))
     print(
         f"{chosen}: {with_asm:.2f} s with asm, {plain:.2f} s with the same in C++: {with_asm - plain:+.2f} s"
     )

@@ -24,7 +24,7 @@ SAME(OPERATION_TRANSPOSE)
 SAME(OPERATION_CONJUGATE_TRANSPOSE)
 #undef SAME
 
-    inline std::shared_ptr<void> rocm_sparse(const cusparseSpMatDescr &a) {
+inline std::shared_ptr<void> rocm_sparse(const cusparseSpMatDescr &a) {
   decline_unless(!a.is_by_columns() && a.count != 0);
   const auto type_of = [](Indices indices) {
     return indices.is_wide ? HIPSPARSE_INDEX_64I : HIPSPARSE_INDEX_32I;
