@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
 FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: demo test test-all lint clean
+.PHONY: demo test test-all report lint clean
 
 demo: $(VENV)/installed
 	$(BIN)/scalepy run examples/histogram.cu
@@ -17,6 +17,12 @@ test: $(VENV)/installed
 test-all: $(VENV)/installed
 	$(BIN)/pip install --quiet triton
 	$(PYTEST) -m ''
+
+# For the owner of a GPU that we lack. Failing tests are what the report is for, so they do not stop it.
+report: $(VENV)/installed
+	-$(BIN)/scalepy doctor --json > report.txt
+	-$(PYTEST) -m '' -v --tb=short --deselect tests/test_installation.py 2>&1 \
+	  | sed -e "s|$(CURDIR)|.|g" -e "s|$$HOME|~|g" -e "s|pytest-of-[^/]*|pytest|g" | tee -a report.txt
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check
