@@ -186,7 +186,14 @@ def context() -> int:
     created: int = llvm.ContextCreate()
     # Without a handler, LLVM ends the process at the first error.
     llvm.ContextSetDiagnosticHandler(created, _record_report, None)
+    # That upgrade aborts on an invalid module. Without it, the module is left for us to verify.
+    set_options("-disable-auto-upgrade-debug-info")
     return created
+
+
+def set_options(*options: str) -> None:
+    words = [ctypes.create_string_buffer(encode(word)) for word in ("scalepy", *options)]
+    llvm.ParseCommandLineOptions(len(words), array(list(map(ctypes.addressof, words))), b"")
 
 
 def encode(text: str) -> bytes:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from scalepy.toolchain.errors import ScalepyError
 
-from .api import Handle, array, encode, llvm, take_buffer, take_errors, take_message
+from .api import Handle, encode, llvm, set_options, take_buffer, take_errors, take_message
 from .module import Module
 
 _BACK_ENDS = {"amdgcn": "AMDGPU", "nvptx64": "NVPTX", "x86_64": "X86", "aarch64": "AArch64"}
@@ -68,5 +68,4 @@ class Machine(Handle):
     @staticmethod
     def configure(*options: str) -> None:
         """Set LLVM's command-line options, for the whole process."""
-        words = [ctypes.create_string_buffer(encode(word)) for word in ("scalepy", *options)]
-        llvm.ParseCommandLineOptions(len(words), array(list(map(ctypes.addressof, words))), b"")
+        set_options(*options)

@@ -51,8 +51,8 @@ PARTS = {
 def test_the_call_timer_counts_calls_once_and_contexts_apart(tmp_path):
     for name, text in PARTS.items():
         (tmp_path / f"{name}.c").write_text(text)
-    timer, _, linker_options = instruments.build_call_timer(tmp_path)
-    command = ["gcc", *(f"{name}.c" for name in PARTS), timer, f"-Wl,{linker_options}", "-o", "program"]
+    *timer, _, linker_options = instruments.build_call_timer(tmp_path)
+    command = ["gcc", *(f"{name}.c" for name in PARTS), *timer, f"-Wl,{linker_options}", "-o", "program"]
     subprocess.run(command, cwd=tmp_path, check=True, timeout=60)
     switches = {instruments.CALLS_VARIABLE: "calls", instruments.NAME_DEVICE_VARIABLE: "1"}
     subprocess.run(["./program"], cwd=tmp_path, env=os.environ | switches, check=True, timeout=60)

@@ -126,6 +126,7 @@ def test_source_rewriter():
 
 def test_ir_model(stages):
     text = (stages / "symbols.gfx1100.optimized.ll").read_text()
+    text = re.sub(r"""(["'])[^"'\n]*/[^"'\n]*\1""", r"\1path\1", text)  # the same cases on every machine
 
     def attempt(generator):
         module = Module.parse(mutated(text, generator, 1))
