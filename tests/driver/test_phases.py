@@ -176,6 +176,15 @@ def test_questions_reach_the_host_compiler():
     assert nvcc(".c", "-Xcompiler", "-dumpfullversion -dumpversion").stdout == wanted
 
 
+def test_a_branch_on_a_vote_of_the_block_needs_no_scheduler(tmp_path):
+    (tmp_path / "a.cu").write_text("""__global__ void k(int *p) {
+      if (__syncthreads_and(p[threadIdx.x])) { p[1] = 1; __syncthreads(); p[2] *= 3; }
+      else { p[3] += 4; __syncthreads(); p[p[5]] = 6; }
+    }""")
+    nvcc("--targets=gfx1100", "-c", "--keep", "a.cu", cwd=tmp_path)
+    assert "call void @llvm.amdgcn.wave.barrier" not in (tmp_path / "a.gfx1100.optimized.ll").read_text()
+
+
 def test_math_is_inlined_on_amd(tmp_path):
     (tmp_path / "a.cu").write_text("__global__ void k(double *p) { *p = exp(*p) + sinf(*p); }")
     nvcc("--targets=gfx1100", "-c", "--keep", "a.cu", cwd=tmp_path)

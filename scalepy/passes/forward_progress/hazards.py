@@ -165,6 +165,8 @@ def _diverges(values: list[Value], between_warps: bool) -> bool:
     """Whether a value is computed from the thread's place in its warp, or in its block."""
 
     def follow(instruction: Instruction) -> list[Value]:
+        if instruction.opcode is Opcode.CALL and meetings.is_for_block(instruction.callee):
+            return []  # __syncthreads_and and its kin give every thread the same answer
         return [] if not between_warps and _is_same_in_warp(instruction) else instruction.operands
 
     varying = ("llvm.amdgcn.workitem.id" + ("" if between_warps else ".x"), "llvm.amdgcn.mbcnt")

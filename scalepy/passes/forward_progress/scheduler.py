@@ -9,7 +9,7 @@ from scalepy.inline_ptx.builder import ROUTINE_PREFIX
 from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Type, TypeKind, Value
 from scalepy.ir.flow import Loop
 
-from . import meetings
+from . import meetings, slots
 
 ROUTINE = ROUTINE_PREFIX + "next_turn"
 
@@ -29,7 +29,7 @@ def rebuild(module: Module, kernel: Function, loops: list[Loop]) -> None:
         _split_before(call)
     _split_before(next(each for each in kernel.entry.instructions if each.opcode is not Opcode.ALLOCA))
     # The new edges pass by definitions, so no value may cross from block to block in a register.
-    module.run_on(kernel, "reg2mem")
+    slots.demote(module, kernel, [*pauses, *calls])
 
     scheduler = _Scheduler(module, kernel)
     for pause in pauses:
@@ -101,19 +101,20 @@ class _Scheduler:
         self.give_way_at(jump, awaited)
 
     def _add_meeting(self, call: Instruction) -> None:
-        slots = [self._mask, *(self._slot(argument.type) for argument in call.arguments[1:])]
+        arguments_at = [self._mask, *(self._slot(argument.type) for argument in call.arguments[1:])]
         result_slot = None if call.type.kind is TypeKind.VOID else self._slot(call.type)
         block = self._kernel.append_block()
         builder = Builder(block)
         arguments = [
-            builder.load(argument.type, slot) for argument, slot in zip(call.arguments, slots, strict=True)
+            builder.load(argument.type, slot)
+            for argument, slot in zip(call.arguments, arguments_at, strict=True)
         ]
         result = builder.call_value(call.callee_type, call.callee, arguments)
         if result_slot:
             builder.store(result, result_slot)
         builder.jump(self._resume)
         awaited = _FIRST_MEETING + len(self._meetings) + _WHOLE_BLOCK * meetings.is_for_block(call.callee)
-        self._meetings[call.callee] = awaited, block, slots, result_slot
+        self._meetings[call.callee] = awaited, block, arguments_at, result_slot
 
     def finish(self) -> None:
         word = Type.integer(32)
