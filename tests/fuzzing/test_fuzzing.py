@@ -127,9 +127,11 @@ def test_source_rewriter():
 def test_ir_model(stages):
     text = (stages / "symbols.gfx1100.optimized.ll").read_text()
     text = re.sub(r"""(["'])[^"'\n]*/[^"'\n]*\1""", r"\1path\1", text)  # the same cases on every machine
+    # LLVM's verifier crashes on some damaged metadata, which only clang writes.
+    code, metadata = text[: text.index("\n!")], text[text.index("\n!") :]
 
     def attempt(generator):
-        module = Module.parse(mutated(text, generator, 1))
+        module = Module.parse(mutated(code, generator, 1) + metadata)
         module.verify()
         for instruction in module.instructions():
             assert instruction in instruction.block.instructions
