@@ -56,6 +56,7 @@ void Device::select() const {
 bool find_devices() {
   int count = 0;
   if (hip::Init(0) != hip::hipSuccess || hip::GetDeviceCount(&count) != hip::hipSuccess) return false;
+  hip::keep_random_numbers_apart();
   for (int ordinal = 0; ordinal < count; ordinal++) {
     Device &device = the<Devices>().emplace_back();
     device.ordinal = ordinal;

@@ -99,6 +99,9 @@ void *load();
 // the one that loaded HIP. This makes any other thread look as if it had never called HIP.
 void prepare_for_exit();
 
+// Stops ROCm from disturbing the sequence of rand(). HIP must have started.
+void keep_random_numbers_apart();
+
 // Throws the CUDA error that a status stands for.
 void check(Status status);
 
