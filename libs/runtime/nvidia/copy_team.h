@@ -23,8 +23,23 @@ class CopyTeam {
     for (; helpers_ < helpers_available(); helpers_++) std::thread([this] { help(); }).detach();
   }
 
-  // The caller copies too, so a helper that is slow to wake delays nothing.
+  // A write to a page that has only been read interrupts every running thread of the process, so there a
+  // team is slower than one thread. After a slow copy the helpers therefore rest.
   void copy(char *target, const char *source, size_t bytes) {
+    if (resting_) return resting_--, void(std::memcpy(target, source, bytes));
+    const auto start = std::chrono::steady_clock::now();
+    copy_together(target, source, bytes);
+    if (std::chrono::steady_clock::now() - start > slow_byte * bytes) resting_ = rest_copies;
+  }
+
+ private:
+  static constexpr size_t piece_bytes = 64 << 10;
+  static constexpr std::chrono::microseconds patience{300};
+  static constexpr std::chrono::nanoseconds slow_byte{1};
+  static constexpr int rest_copies = 12;
+
+  // The caller copies too, so a helper that is slow to wake delays nothing.
+  void copy_together(char *target, const char *source, size_t bytes) {
     target_ = target, source_ = source, bytes_ = bytes;
     unfinished_ = (bytes + piece_bytes - 1) / piece_bytes;
     unclaimed_ = unfinished_.load();
@@ -33,10 +48,6 @@ class CopyTeam {
     copy_pieces();
     while (unfinished_) std::this_thread::yield();
   }
-
- private:
-  static constexpr size_t piece_bytes = 64 << 10;
-  static constexpr std::chrono::microseconds patience{300};
 
   void copy_pieces() {
     for (size_t left = unclaimed_; left != 0;) {
@@ -57,7 +68,7 @@ class CopyTeam {
     }
   }
 
-  int helpers_ = 0;
+  int helpers_ = 0, resting_ = 0;
   char *target_;
   const char *source_;
   size_t bytes_;

@@ -65,6 +65,7 @@ struct Early {
 };
 // The reference that keeps the early context alive until the program takes its own.
 constinit std::atomic<bool> holds_context = false;
+constinit std::atomic<bool> single_stream = false;
 // Each hardware queue adds to the time to create and destroy a context.
 char one_queue[] = "CUDA_DEVICE_MAX_CONNECTIONS=1";
 
@@ -80,7 +81,7 @@ void create_context() {
   if (real().CtxSetCurrent(context) == CUDA_SUCCESS) attempt(prepare_staging);
 }
 
-void launch_thread(bool single_stream) {
+void launch_thread() {
   if (single_stream && !std::getenv("CUDA_DEVICE_MAX_CONNECTIONS"))
     system_function<decltype(putenv)>("putenv")(one_queue);
   // The program may yet block signals in order to wait for them, which must hold in every thread.
@@ -128,9 +129,12 @@ void start_early(const void *binary, bool may_use_streams) {
   if (backend && std::strcmp(backend, "nvidia") != 0) return;
   Survey survey{binary};
   dl_iterate_phdr(survey_file, &survey);
-  if (survey.binary_in_executable && !survey.has_risky_import)
-    launch_thread(!may_use_streams && !survey.has_other_libraries);
+  if (!survey.binary_in_executable || survey.has_risky_import) return;
+  single_stream = !may_use_streams && !survey.has_other_libraries;
+  launch_thread();
 }
+
+bool has_single_stream() { return single_stream; }
 
 void finish_early_start() {
   std::lock_guard lock(the<Early>().mutex);

@@ -17,6 +17,9 @@ const Driver &real(int table = 0);
 // False if SCALEPY_SHORTCUTS is 0.
 bool shortcuts_allowed();
 
+// True if nothing in the process can create a stream, and so nothing can capture one.
+bool has_single_stream();
+
 void add_early_context(Drivers &drivers);
 void add_staged_copies(Drivers &drivers);
 void add_spare_blocks(Drivers &drivers);

@@ -121,6 +121,7 @@ template <auto... Slots> void give_back_before(Drivers &drivers) {
 }  // namespace
 
 void add_spare_blocks(Drivers &drivers) {
+  if (!has_single_stream()) return;  // waiting for the GPU would break another thread's capture
   for (Driver &table : drivers.tables) {
     table.MemAlloc = guarded<allocate_block>;
     table.MemFree = guarded<free_block>;

@@ -4,7 +4,7 @@
 
 __device__ int store(int *place) { *place = 7; }
 __global__ void kernel(int *place) { store(place), ++*place; }
-int show(int value) { printf("%d\n", value); }
+void show(int value) { printf("%d\n", value); }
 
 int main() {
   int *place;
