@@ -38,5 +38,6 @@ $(BIN)/pip:
 
 $(VENV)/installed: $(BIN)/pip pyproject.toml $(NATIVE_SOURCES)
 	$(BIN)/pip install --quiet --editable '.[dev,nvidia]'
+	$(BIN)/python -m compileall -q scalepy inline_ptx toolchain
 	$(BIN)/scalepy setup
 	touch $@

@@ -1,5 +1,6 @@
 """The `scalepy` command."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ from scalepy.toolchain.errors import report_failures
 
 
 def main() -> int:
+    gc.set_threshold(500_000)  # a compile keeps nearly all that it allocates
     try:
         status = report_failures(_dispatch)
     except SystemExit as ending:
