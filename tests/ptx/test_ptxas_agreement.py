@@ -38,7 +38,7 @@ BATCH = 400
 # The differences that docs/inline-ptx.md lists.
 DOCUMENTED = re.compile(
     r"^(?!testp|istypep)\S*\.(normal|subnormal|finite|infinite|number|notanumber|texref|samplerref|surfref)\b"
-    r"|^movmatrix.*flag|^ld\S*\.v8\.[bsu]16|^brx\.uni|^st\.param\S*\.(wt|cg|cs|wb)|^elect.sync \w+,"
+    r"|^movmatrix.*flag|^ld\S*\.v8\.[bsu](8|16)|^brx\.uni|^st\.param\S*\.(wt|cg|cs|wb)|^elect.sync \w+,"
     r"|^mma\.sp\S*\.f16\.e"
 )
 
