@@ -1,7 +1,9 @@
 """tests/projects builds, unedited, with each build system."""
 
+import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -45,6 +47,11 @@ def test_builds(project, commands):
     project(commands)
 
 
+@pytest.mark.skipif(not Path("/usr/bin/cmake").exists(), reason="the system has no CMake of its own")
+def test_the_systems_older_cmake(project):
+    project("/usr/bin/cmake -B build && /usr/bin/cmake --build build")
+
+
 def test_cmake_toolchain_file(project):
     root = scalepy("toolkit", "--targets", "gfx1100").stdout.strip()
     project(f"cmake -B build --toolchain '{root}/scalepy.cmake' && cmake --build build", uses_exports=False)
@@ -66,3 +73,16 @@ def test_ccache(project):
     )
     counts = dict(line.split("\t") for line in statistics.splitlines())
     assert int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]) == 2
+
+
+@pytest.mark.skipif(not shutil.which("sccache"), reason="sccache is not installed")
+def test_sccache(project):
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    build = "make -s NVCC='sccache nvcc'"
+    statistics = project(
+        f"export SCCACHE_DIR=$PWD/cache SCCACHE_SERVER_PORT={port}; trap 'sccache --stop-server >&2' EXIT; "
+        "sed -i 's/-dc/-rdc=true -c/' Makefile; "
+        f"{build}; rm -r build; {build}; sccache --show-stats --stats-format=json"
+    )
+    assert sum(json.loads(statistics)["stats"]["cache_hits"]["counts"].values()) == 2
