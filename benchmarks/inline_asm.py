@@ -1,5 +1,6 @@
 """What 10,000 asm statements add to a compile: `python -m benchmarks.inline_asm [TARGET]`."""
 
+import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -32,7 +33,9 @@ def source(side: int, statements: int = 10_000) -> str:
 if __name__ == "__main__":
     chosen = sys.argv[1] if len(sys.argv) > 1 else "gfx1100"
     with tempfile.TemporaryDirectory() as folder:
-        with_asm, plain = (best_compile(Path(folder), source(side), chosen).seconds for side in range(2))
+        # The sides take turns, so that a slow spell of the machine falls on both.
+        times = [best_compile(Path(folder), source(turn % 2), chosen, 1).seconds for turn in range(10)]
+    with_asm, plain = statistics.median(times[::2]), statistics.median(times[1::2])
     print(
         f"{chosen}: {with_asm:.2f} s with asm, {plain:.2f} s with the same in C++: {with_asm - plain:+.2f} s"
     )

@@ -72,6 +72,8 @@ def lower(module: Module, target: Target, contract: bool = True, may_flush: bool
         if function.is_intrinsic and function.name.startswith(nvvm_intrinsics.PREFIX):
             replacer.replace_intrinsic(reader, function)
     replacer.link(reader)
+    if calls or module.function(ROUTINE_PREFIX + ALLOCATE_ROUTINE):
+        module.run("always-inline")  # now, since each later pass pays for every function
     _allocate_in_callers(module)
     _reset_counted_barriers(module)
     return replacer.lowering
@@ -150,8 +152,6 @@ _CLOSED = Linkage()
 
 
 def _allocate_in_callers(module: Module) -> None:
-    if module.function(ROUTINE_PREFIX + ALLOCATE_ROUTINE):
-        module.run("always-inline")
     for call in module.calls(ROUTINE_PREFIX + ALLOCATE_ROUTINE):
         size, alignment = call.arguments
         call.replace(Builder(call).alloca(Type.integer(8), alignment.constant_integer or 0, size))
