@@ -12,7 +12,10 @@ OPTIONS = {
         "TSAN_OPTIONS": "ignore_noninstrumented_modules=1 suppressions="
         + str(ROOT / "tests/thread_sanitizer.txt")
     },
-    "address": {"ASAN_OPTIONS": "verify_asan_link_order=0 detect_leaks=0 protect_shadow_gap=0"},
+    # The LLVM in ROCm replaces a thread's signal stack, which AddressSanitizer would then try to unmap.
+    "address": {
+        "ASAN_OPTIONS": "verify_asan_link_order=0 detect_leaks=0 protect_shadow_gap=0 use_sigaltstack=0"
+    },
 }
 
 

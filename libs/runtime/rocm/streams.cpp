@@ -82,10 +82,14 @@ void call_on_host(Stream &stream, std::function<void(CUresult)> function) {
   struct Call {
     std::shared_ptr<Context> context;
     std::function<void(CUresult)> function;
+    // HIP orders the two threads, but a program's ThreadSanitizer cannot see into it.
+    std::atomic<bool> handed_over = false;
   };
   auto call = std::make_unique<Call>(stream.context, std::move(function));
+  call->handed_over.store(true, std::memory_order_release);
   const auto run = [](hip::Stream, hip::Status, void *data) {
     const std::unique_ptr<Call> call(static_cast<Call *>(data));
+    call->handed_over.load(std::memory_order_acquire);
     call->context->services.print();
     call->function(attempt([&] { call->context->check_health(); }));
   };
