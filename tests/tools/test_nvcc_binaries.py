@@ -26,6 +26,7 @@ def built_by_nvcc(tmp_path_factory):
         command = [
             tools_folder / "nvcc",
             "-w",
+            f"-I{tools.cccl_headers()}",  # cuda_fp16.h needs it, and nvcc's wheel has none
             f"-L{tools_folder.parent}/lib",
             PROGRAMS / f"{name}.cu",
             *(flags or ["-arch=compute_86"]),
