@@ -36,6 +36,7 @@ def test_instructions(device, tmp_path):
     ] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("device", ON_EVERY_GPU)
 def test_matrix_instructions(device, tmp_path):
     assert differing(MATRIX.run(MATRIX.items(), tmp_path, device), MATRIX.recorded()) == []

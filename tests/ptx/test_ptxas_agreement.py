@@ -116,7 +116,9 @@ def disagreements(cases, capability, folder):
 
 
 @needs_ptxas
-@pytest.mark.parametrize("capability", [75, 86, 90])
+@pytest.mark.parametrize(
+    "capability", [86, *(pytest.param(each, marks=pytest.mark.slow) for each in (75, 90))]
+)
 def test_statements_of_the_table(capability, tmp_path):
     cases = [(each.declarations, str(each)) for each in all_statements(90)]
     assert len(cases) > 5000
