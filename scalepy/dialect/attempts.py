@@ -30,8 +30,8 @@ def compile(flags: Sequence[str], source: str, output: str, status: int, log: st
     preprocessed, repaired = Path(f"{output}.ii"), Path(f"{output}.repaired")
     if _run([*flags, "-E", "-w", source, "-o", preprocessed])[0] == 0:
         command: list[str | Path] = [*_for_preprocessed(flags), preprocessed, "-o", repaired]
-        if _repair(command, preprocessed, first):
-            new_status, last = _run(command)
+        if outcome := _repair(command, preprocessed, first):
+            new_status, last = outcome
             if new_status == 0:
                 repaired.replace(output)
             if new_status == 0 or status != 0:
@@ -50,38 +50,47 @@ def _for_preprocessed(flags: Sequence[str]) -> list[str]:
     return [*kept, "-Wno-everything", "-Wnvcc-compat", "-ferror-limit=0"]
 
 
-def _repair(command: list[str | Path], file: Path, first: list[Report]) -> bool:
-    """Returns whether the file was changed."""
+def _repair(command: list[str | Path], file: Path, first: list[Report]) -> tuple[int, list[Report]] | None:
+    """The outcome of compiling the repaired file, if there was anything to repair."""
     original = file.read_text("latin-1")
     source = Source(original)
     spelling.join_chevrons(source)
     spelling.mend_asm(source)
-    text = source.edited()
-    physical_places = ["-fsyntax-only", "-Xclang", "-fno-diagnostics-use-presumed-location"]
+    text, compiled = source.edited(), None
     for _ in range(_MOST_ROUNDS):
         if text == original and not any(find_repair(report.message) for report in first):
             break
         file.write_text(text, "latin-1")
-        source = Source(text)
-        for report in _run([*command[:-2], *physical_places])[1]:
-            if report.file == str(file) and (repair := find_repair(report.message)):
-                notes = [
-                    (note.message, source.at(note.line, note.column))
-                    for note in report.notes
-                    if note.file == report.file
-                ]
-                repair(
-                    source,
-                    Complaint(source.at(report.line, report.column), notes, "--cuda-device-only" in command),
-                )
-        if (edited := source.edited()) == text:
+        status, found = _run([*command, "-Xclang", "-fno-diagnostics-use-presumed-location"])
+        compiled = text if status == 0 else None
+        own = [report for report in found if report.file == str(file)]
+        if (edited := _repaired(text, own, "--cuda-device-only" in command)) == text:
             break
         text = edited
     if any(SIGNALS[1] in report.message for report in first):
         spelling.list_extended_lambdas(source := Source(text))
         text = source.edited()
+    if text == original:
+        return None
+    if text == compiled:
+        return 0, []
     file.write_text(text, "latin-1")
-    return text != original
+    return _run(command)
+
+
+def _repaired(text: str, found: list[Report], on_device: bool) -> str:
+    repairs = [(repair, report) for report in found if (repair := find_repair(report.message))]
+    if not repairs:
+        return text
+    source = Source(text)
+    for repair, report in repairs:
+        notes = [
+            (note.message, source.at(note.line, note.column))
+            for note in report.notes
+            if note.file == report.file
+        ]
+        repair(source, Complaint(source.at(report.line, report.column), notes, on_device))
+    return source.edited()
 
 
 def _in_own_words(last: list[Report], first: list[Report]) -> list[Report]:
