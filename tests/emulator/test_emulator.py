@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.against_hip import build_as_hip
+from benchmarks import hip_compiler
 from tests.support import ALL_EMULATED, WAVE32, WAVE64, build, output_of, run
 
 
@@ -10,7 +10,8 @@ from tests.support import ALL_EMULATED, WAVE32, WAVE64, build, output_of, run
 @pytest.mark.parametrize("device", ALL_EMULATED)
 def test_program_from_plain_clang(tmp_path, device, level):
     target, source = device.partition(":")[2], Path(__file__).parent / "plain_hip.hip"
-    build_as_hip(source, target, ["-nogpulib", level], tmp_path)
+    hip_compiler.compile(target, ["-nogpulib", level, "-c", source], tmp_path / "a.o")
+    hip_compiler.link([tmp_path / "a.o", "-o", tmp_path / "program"])
     assert output_of(tmp_path / "program", device) == "576 right, total right\n"
 
 
