@@ -15,7 +15,7 @@ SECTION = ".nv_fatbin"
 
 _HEADER = struct.Struct("<8sIIQ8x")
 _IMAGE = struct.Struct("<II16sQQQIIQ")
-_KERNEL = struct.Struct("<QQIIIIII8x")
+_KERNEL = struct.Struct("<QQIIIIIIQ")
 _PARAMETER = struct.Struct("<II")
 _VARIABLE = struct.Struct("<QQII")
 _ARCHIVE_MAGIC = b"!<arch>\n"
@@ -48,6 +48,8 @@ class Kernel:
     registers: int = 0
     shared_bytes: int = 0
     stack_bytes: int = 0
+    # A bit for each pointer that the kernel's near variant takes biased. Zero if it has no such variant.
+    near_parameters: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,9 @@ def pack(images: Sequence[Image]) -> bytes:
         parameters = append(b"".join(_PARAMETER.pack(*parameter) for parameter in kernel.parameters))
         usage = kernel.max_threads, kernel.registers, kernel.shared_bytes, kernel.stack_bytes
         name = append(kernel.name.encode() + b"\0")
-        return _KERNEL.pack(name, parameters, len(kernel.parameters), kernel.flags, *usage)
+        return _KERNEL.pack(
+            name, parameters, len(kernel.parameters), kernel.flags, *usage, kernel.near_parameters
+        )
 
     def variable_record(variable: Variable) -> bytes:
         name = append(variable.name.encode() + b"\0")

@@ -18,6 +18,7 @@ from scalepy.passes import (
     half_products,
     inline_asm,
     internalize,
+    near_offsets,
     retarget,
     unresolved,
     wide_layout,
@@ -31,13 +32,21 @@ from . import interface, library, resources
 from .common import UNROLLING, Keep, keep_nothing, prepare
 from .settings import Settings
 
+_TUNING = (
+    *UNROLLING,
+    "-unroll-runtime",
+    # Unrolling longer loops costs registers, and so occupancy.
+    "-unroll-partial-threshold=110",
+    # A branch on which lanes may differ costs more than this many instructions that need not have run.
+    "-bonus-inst-threshold=4",
+)
+
 
 def compile(
     module: Module, target: Target, settings: Settings, keep: Keep = keep_nothing
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the image and any warnings. The module is NVPTX-flavoured, and is used up."""
-    # Unrolling longer loops costs registers, and so occupancy.
-    Machine.configure(*UNROLLING, "-unroll-runtime", "-unroll-partial-threshold=110")
+    Machine.configure(*_TUNING)
     machine = Machine("amdgcn-amd-amdhsa", target.name)
     prepare(module, target, settings)
     kernels = interface.kernels(module)
@@ -69,16 +78,21 @@ def compile(
     half_products.run(module)
     wide_layout.run(module)
     fixed_frames.run(module)
+    near_parameters = {}
     if not settings.line_info:
         module.strip_debug_info()
+        near_parameters = near_offsets.run(module)
     with machine.paused_before(else_values.RUNS_BEFORE, module):
+        near_offsets.keep_beside_accesses(module)
         else_values.run(module)
         if keep is not keep_nothing:
             keep("s", machine.assembly(module.clone()).decode())
         code = _code_object(machine.object(module))
-    kernels = resources.amd_kernels(
-        code, tuple(replace(kernel, flags=flags[kernel.name]) for kernel in kernels)
+    kernels = tuple(
+        replace(kernel, flags=flags[kernel.name], near_parameters=near_parameters.get(kernel.name, 0))
+        for kernel in kernels
     )
+    kernels = resources.amd_kernels(code, kernels)
     return fatbin.Image(
         fatbin.Kind.AMD, target.capability, target.name, code, kernels, variables
     ), diagnostics

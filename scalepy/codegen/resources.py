@@ -6,9 +6,12 @@ from dataclasses import replace
 
 from scalepy.elf import Elf
 from scalepy.fatbin import Image, Kernel, Kind
+from scalepy.passes import near_offsets
 from scalepy.toolchain.targets import Target
 
 _AMD_METADATA_NOTE = 32
+# From CDNA 2 and RDNA 2 on, a thread may have this many and the GPU still holds all its waves.
+_FREE_REGISTERS = 64
 
 # Records of a cubin's .nv.info section.
 _SIZED_RECORD = 4
@@ -30,8 +33,19 @@ def amd_kernels(code: bytes, kernels: tuple[Kernel, ...]) -> tuple[Kernel, ...]:
             registers=records[kernel.name][".vgpr_count"],
             shared_bytes=records[kernel.name][".group_segment_fixed_size"],
             stack_bytes=records[kernel.name][".private_segment_fixed_size"],
+            near_parameters=kernel.near_parameters if _variant_is_lean(records, kernel.name) else 0,
         )
         for kernel in kernels
+    )
+
+
+def _variant_is_lean(records: dict[str, dict[str, int]], name: str) -> bool:
+    """Fewer instructions do not make up for spills, or for fewer waves."""
+    general, variant = records[name], records.get(name + near_offsets.SUFFIX)
+    return (
+        variant is not None
+        and variant[".private_segment_fixed_size"] <= general[".private_segment_fixed_size"]
+        and variant[".vgpr_count"] <= max(general[".vgpr_count"], _FREE_REGISTERS)
     )
 
 

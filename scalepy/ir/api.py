@@ -77,7 +77,7 @@ _FUNCTIONS = {
     "s:p": "GetSection GetTarget GetDataLayoutStr",
     "i:p": """
         GetConstOpcode GetDiagInfoSeverity GetInlineAsmHasSideEffects GetInstructionOpcode GetLinkage
-        GetNumOperands GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration
+        GetIsDisjoint GetNumOperands GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration
         IsExternallyInitialized IsGlobalConstant IsPackedStruct StripModuleDebugInfo GetICmpPredicate
         GetAtomicRMWBinOp GetCmpXchgSuccessOrdering IsNull GetUnnamedAddress GetVisibility TypeIsSized""",
     "u:p": """

@@ -308,6 +308,11 @@ class Instruction(Value):
         return bool(llvm.IsAtomic(self.reference))
 
     @property
+    def is_disjoint_or(self) -> bool:
+        """Whether this is an `or` that equals an `add`."""
+        return self.opcode is Opcode.OR and bool(llvm.GetIsDisjoint(self.reference))
+
+    @property
     def adds(self) -> bool:
         """Whether an atomicrmw adds, subtracts, or counts with wrapping."""
         return llvm.GetAtomicRMWBinOp(self.reference) in (1, 2, 15, 16)

@@ -8,6 +8,8 @@ from .spaces import CONSTANT, GENERIC, GLOBAL
 # libs/device/launch_info.h
 _LAUNCH_INFO_SIZE = 48
 _LAUNCH_INFO_ALIGNMENT = 8
+# Of `first_block_x`, from ROCm's hidden arguments.
+FIRST_BLOCK_OFFSET = 24 - _LAUNCH_INFO_SIZE
 
 _MOST_THREADS = 1024
 

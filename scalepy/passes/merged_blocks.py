@@ -4,9 +4,10 @@ The runtime launches it for a large grid of tiny blocks that are one thread deep
 kernel whose threads have nothing to do with each other, and which cannot tell which warp it is in.
 """
 
-from scalepy.ir import Builder, CallingConvention, Function, Instruction, Module, Opcode, Value
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Value
 from scalepy.ir.flow import Flow
 
+from . import kernel_copies
 from .kernel_parameters import max_threads
 from .spaces import SHARED
 
@@ -29,9 +30,9 @@ def run(module: Module) -> None:
         if variable.type.address_space == SHARED
         for user in variable.using_instructions()
     }
-    for kernel in module.kernels:
-        if kernel not in sharing and _is_mergeable(kernel):
-            _remap(module, _copy(module, kernel))
+    chosen = [kernel for kernel in module.kernels if kernel not in sharing and _is_mergeable(kernel)]
+    for variant in kernel_copies.make(module, chosen, SUFFIX):
+        _remap(module, variant)
 
 
 def _is_mergeable(kernel: Function) -> bool:
@@ -57,26 +58,6 @@ def _is_independent(instruction: Instruction) -> bool:
     if instruction.opcode in (Opcode.LOAD, Opcode.STORE):
         return not instruction.is_volatile and not instruction.is_atomic
     return instruction.opcode not in (Opcode.ATOMIC_RMW, Opcode.CMPXCHG, Opcode.FENCE)
-
-
-def _copy(module: Module, kernel: Function) -> Function:
-    """LLVM's C API copies a function only by inlining it."""
-    copy = module.add_function(kernel.name + SUFFIX, kernel.value_type)
-    copy.calling_convention = CallingConvention.PTX_KERNEL
-    copy.copy_attributes(kernel)
-    by_value = {}
-    for position in range(1, len(kernel.parameters) + 1):
-        copy.copy_attributes(kernel, position)
-        if type := kernel.type_attribute("byval", position):
-            by_value[position] = type
-            kernel.remove_attribute("byval", position)  # or inlining would copy the argument again
-    builder = Builder(copy.append_block())
-    builder.call(kernel, copy.parameters).add_attribute("alwaysinline")
-    builder.ret()
-    module.run("always-inline")
-    for position, type in by_value.items():
-        kernel.add_attribute("byval", type, position)
-    return copy
 
 
 def _reads(kernel: Function, register: str) -> list[Instruction]:

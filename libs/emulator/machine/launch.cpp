@@ -21,6 +21,17 @@ constexpr uint64_t kNanosecondsBeforeHelpers = 200'000;
 // How much longer the watchdog waits when the loops might still end by themselves or by the host's doing.
 constexpr double kPatienceWhenUnsure = 6;
 
+// scalepy's suffix for a variant of a kernel.
+constexpr std::string_view kNear = "$near";
+
+std::string kernel_symbol(const Launch &launch) {
+  for (const Symbol &symbol : launch.code->symbols()) {
+    if (symbol.is_kernel() && symbol.address == launch.kernel)
+      return std::string(symbol.name.substr(0, symbol.name.rfind('.')));
+  }
+  return "";
+}
+
 // Shared by all launches, because a kernel may wait for a kernel in another queue.
 class Watchdog {
  public:
@@ -148,9 +159,10 @@ class Grid {
     if (!file) stop(format("cannot write to %s, which SCALEPY_EMULATOR_COUNTS names: %m", path.c_str()));
     std::fprintf(file,
                  "{\"kernel\": \"%s\", \"gpu\": \"%s\", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], "
-                 "\"seconds\": %.6f, \"instructions\": %lu, \"classes\": {%s}}\n",
+                 "\"seconds\": %.6f, \"instructions\": %lu, \"classes\": {%s}, \"near\": %s}\n",
                  name.c_str(), launch_.model->name.data(), blocks[0], blocks[1], blocks[2], block[0],
-                 block[1], block[2], (nanoseconds() - start_) * 1e-9, total, classes.c_str());
+                 block[1], block[2], (nanoseconds() - start_) * 1e-9, total, classes.c_str(),
+                 kernel_symbol(launch_).ends_with(kNear) ? "true" : "false");
     if (file != stderr) std::fclose(file);
   }
 
@@ -174,11 +186,9 @@ Dimensions Launch::blocks() const {
 }
 
 std::string Launch::kernel_name() const {
-  for (const Symbol &symbol : code->symbols()) {
-    if (symbol.is_kernel() && symbol.address == kernel)
-      return demangle(symbol.name.substr(0, symbol.name.rfind('.')));
-  }
-  return format("at 0x%lx", kernel);
+  const std::string symbol = kernel_symbol(*this);
+  if (symbol.empty()) return format("at 0x%lx", kernel);
+  return demangle(symbol.substr(0, symbol.size() - (symbol.ends_with(kNear) ? kNear.size() : 0)));
 }
 
 std::optional<Failure> run(const Launch &launch) { return Grid(launch).run(); }

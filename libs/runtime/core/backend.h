@@ -1,6 +1,7 @@
 // What the core needs from a vendor, and the tools to fill in tables of functions.
 #pragma once
 
+#include <cstdlib>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,9 @@ struct Backend : Drivers {
   int version;            // what cuDriverGetVersion reports
   void (*before_exit)();  // set if the vendor's library is torn down before the program's own static objects
 };
+
+// Whether a back end may do a call's work in a quicker way than the plain one.
+inline bool shortcuts_allowed() { return std::string_view(std::getenv("SCALEPY_SHORTCUTS") ?: "") != "0"; }
 
 // Each gives nothing if its vendor's library or a GPU is absent, and throws if they are there but unusable.
 namespace nvidia {

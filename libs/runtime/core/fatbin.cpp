@@ -34,7 +34,7 @@ struct ImageRecord {
 struct KernelRecord {
   uint64_t name, parameters;
   uint32_t parameter_count, flags, most_threads, registers, shared_bytes, stack_bytes;
-  uint64_t reserved;
+  uint64_t near_parameters;
 };
 
 struct VariableRecord {
@@ -80,10 +80,10 @@ class Reader {
   Image image_with_symbols(const ImageRecord &record) const {
     Image result = image(record);
     for (const auto &kernel : records<KernelRecord>(record.kernels, record.kernel_count)) {
-      result.kernels.push_back({name(kernel.name),
-                                records<Parameter>(kernel.parameters, kernel.parameter_count),
-                                bool(kernel.flags & 1), bool(kernel.flags & 2), kernel.most_threads,
-                                kernel.registers, kernel.shared_bytes, kernel.stack_bytes});
+      result.kernels.push_back(
+          {name(kernel.name), records<Parameter>(kernel.parameters, kernel.parameter_count),
+           bool(kernel.flags & 1), bool(kernel.flags & 2), kernel.most_threads, kernel.registers,
+           kernel.shared_bytes, kernel.stack_bytes, kernel.near_parameters});
     }
     for (const auto &variable : records<VariableRecord>(record.variables, record.variable_count)) {
       result.variables.push_back(

@@ -23,6 +23,7 @@ struct Kernel {
   bool uses_heap;
   uint32_t most_threads;  // 0 without launch bounds
   uint32_t registers, shared_bytes, stack_bytes;
+  uint64_t near_parameters;  // a bit for each pointer that its near variant takes biased, or 0 for no variant
 };
 
 struct Variable {

@@ -92,8 +92,6 @@ Vendor::Vendor() {
 
 const Driver &real(int table) { return the<Vendor>().tables[table]; }
 
-bool shortcuts_allowed() { return std::string_view(std::getenv("SCALEPY_SHORTCUTS") ?: "") != "0"; }
-
 std::optional<Backend> open() {
   finish_early_start();
   const Vendor &driver = the<Vendor>();

@@ -14,9 +14,6 @@ struct Vendor : Drivers {
 };
 const Driver &real(int table = 0);
 
-// False if SCALEPY_SHORTCUTS is 0.
-bool shortcuts_allowed();
-
 // True if nothing in the process can create a stream, and so nothing can capture one.
 bool has_single_stream();
 

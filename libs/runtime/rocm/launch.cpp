@@ -126,9 +126,12 @@ void run_launch(Stream &stream, const LaunchParameters &launch, bool cooperative
   }
   // HIP counts a grid's threads along each axis in 32 bits.
   const unsigned most_blocks = UINT_MAX / block[0];
+  CUdeviceptr biased[64];
+  const bool is_near = grid[0] <= most_blocks && take_near_arguments(*function, arguments, biased);
+  const hip::Function chosen = is_near ? function->near : function->hip;
   while (info.first_block_x < grid[0]) {
     const unsigned blocks = std::min(most_blocks, grid[0] - info.first_block_x);
-    hip::check(hip::ModuleLaunchKernel(function->hip, blocks, grid[1], grid[2], block[0], block[1], block[2],
+    hip::check(hip::ModuleLaunchKernel(chosen, blocks, grid[1], grid[2], block[0], block[1], block[2],
                                        launch.sharedMemBytes, stream.hip, arguments.data(), nullptr));
     info.first_block_x += blocks;
   }

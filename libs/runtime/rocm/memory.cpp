@@ -18,15 +18,6 @@ struct Allocations {
   std::map<CUdeviceptr, std::shared_ptr<Allocation>, std::greater<>> by_start;
 };
 
-// The last allocation that starts in or before a range, if it reaches into the range.
-std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes = 1) {
-  Allocations &all = the<Allocations>();
-  std::lock_guard lock(all.mutex);
-  const auto entry = all.by_start.lower_bound(address + bytes - 1);
-  return entry != all.by_start.end() && entry->first + entry->second->size > address ? entry->second
-                                                                                     : nullptr;
-}
-
 // For host memory, HIP either fails or reports another type, depending on its version.
 std::shared_ptr<Allocation> find_foreign(CUdeviceptr address) {
   hip::PointerAttributes found;
@@ -127,6 +118,15 @@ void get_pointer_attribute(void *data, CUpointer_attribute attribute, CUdevicept
 }
 
 }  // namespace
+
+// The last allocation that starts in or before a range, if it reaches into the range.
+std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes) {
+  Allocations &all = the<Allocations>();
+  std::lock_guard lock(all.mutex);
+  const auto entry = all.by_start.lower_bound(address + bytes - 1);
+  return entry != all.by_start.end() && entry->first + entry->second->size > address ? entry->second
+                                                                                     : nullptr;
+}
 
 void remember(std::shared_ptr<Allocation> allocation) {
   Allocations &all = the<Allocations>();

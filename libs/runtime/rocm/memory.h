@@ -52,6 +52,9 @@ bool forget(const Allocation &allocation);
 // The allocation that an address lies in, or null for ordinary host memory.
 std::shared_ptr<Allocation> find_allocation(CUdeviceptr address);
 
+// The same, among those that we made or were told of. It asks nothing of HIP, and so is quick.
+std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes = 1);
+
 // Whether a range lies in one allocation, or in mappings of virtual memory that adjoin.
 bool spans(const Allocation &first, CUdeviceptr address, size_t bytes);
 

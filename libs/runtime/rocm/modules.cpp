@@ -13,6 +13,7 @@ void find_functions(Module &module, const fatbin::Image &image) {
   for (const fatbin::Kernel &kernel : image.kernels) {
     auto function = std::make_shared<Function>(module, kernel);
     hip::check(hip::ModuleGetFunction(&function->hip, module.hip, kernel.name.c_str()));
+    find_near_variant(*function);
     function->most_dynamic_shared_bytes = std::max<int>(room - kernel.shared_bytes, 0);
     module.functions[kernel.name] = the<Functions>().add(function.get(), function);
   }

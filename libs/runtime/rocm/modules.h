@@ -23,6 +23,7 @@ struct Function {
   Module &module;
   const fatbin::Kernel kernel;
   hip::Function hip = nullptr;
+  hip::Function near = nullptr;  // see near_launches.cpp
   std::atomic<int> most_dynamic_shared_bytes = 0;
   std::atomic<int> carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
 
@@ -59,6 +60,12 @@ std::string compile_ptx(const std::vector<std::string> &sources, const Device &d
 // Lets a module's kernels see the latest settings of its texture and surface references.
 void bind_references(Module &module);
 void destroy_references(Module &module);
+
+// Finds a kernel's near variant, if it has one.
+void find_near_variant(Function &function);
+// Whether the variant can run with these arguments. If so they are changed to suit it, and live in `biased`.
+bool take_near_arguments(const Function &function, std::span<void *> arguments,
+                         std::span<CUdeviceptr, 64> biased);
 
 int blocks_per_multiprocessor(const Function &function, int threads, size_t dynamic_shared_bytes);
 
