@@ -38,7 +38,7 @@ _TUNING = (
     # Unrolling longer loops costs registers, and so occupancy.
     "-unroll-partial-threshold=110",
     # A branch on which lanes may differ costs more than this many instructions that need not have run.
-    "-bonus-inst-threshold=4",
+    "-bonus-inst-threshold=2",
 )
 
 
