@@ -11,6 +11,8 @@ namespace scalepy::nvidia {
 namespace {
 
 constexpr size_t smallest_staged = 512 << 10, buffer_bytes = 2 << 20;
+// A copy goes in three steps, so that they overlap, unless starting each would cost more than that saves.
+constexpr size_t smallest_step = 1 << 20;
 // Until this much has been copied, pinning the buffers costs more than they save.
 constexpr size_t worth_pinning = 16 << 20;
 
@@ -61,7 +63,7 @@ class StagedCopy {
       : driver_(driver),
         buffers_(buffers),
         bytes_(bytes),
-        step_(std::min(buffer_bytes, round_up(bytes / 3, 4096))) {}
+        step_(std::clamp<size_t>(round_up(bytes / 3, 4096), smallest_step, buffer_bytes)) {}
 
   void upload(CUdeviceptr target, const char *source) {
     check(driver_.StreamSynchronize(nullptr));  // earlier work may still be writing the source
