@@ -23,42 +23,39 @@ _C_TYPES = {
 _FUNCTIONS = {
     "p:": "ContextCreate CreatePassBuilderOptions",
     "p:p": """
-        BasicBlockAsValue BuildRetVoid BuildUnreachable CloneModule ConstNull CreateBuilderInContext
-        DIScopeGetFile DILocationGetInlinedAt DILocationGetScope DoubleTypeInContext FloatTypeInContext
-        GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart GetCalledFunctionType
-        GetCalledValue GetComdat GetDiagInfoDescription GetElementType GetErrorMessage GetFirstBasicBlock
-        GetFirstFunction GetFirstGlobal GetFirstGlobalAlias GetFirstInstruction GetFirstUse
-        GetGEPSourceElementType GetInitializer GetInlineAsmFunctionType GetInstructionParent
-        GetModuleDataLayout GetNextBasicBlock GetNextFunction GetNextGlobal GetNextGlobalAlias
-        GetNextInstruction GetNextUse GetPoison GetPreviousInstruction GetReturnType GetSubprogram
-        GetTypeAttributeValue GetUndef GetUser GetGlobalParent GlobalGetValueType HalfTypeInContext
-        InstructionClone InstructionGetDebugLoc IsAConstant PrintModuleToString PrintTypeToString
-        PrintValueToString TypeOf ValueAsBasicBlock ValueAsMetadata VoidTypeInContext
-        WriteBitcodeToMemoryBuffer CreateTargetDataLayout CopyStringRepOfTargetData AliasGetAliasee""",
+        BasicBlockAsValue BuildRetVoid BuildUnreachable CloneModule ConstNull CopyStringRepOfTargetData
+        CreateBuilderInContext CreateTargetDataLayout DILocationGetInlinedAt DILocationGetScope
+        DIScopeGetFile GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart
+        GetCalledFunctionType GetCalledValue GetDiagInfoDescription GetElementType GetErrorMessage
+        GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse
+        GetGEPSourceElementType GetInitializer GetInstructionParent GetModuleDataLayout GetNextBasicBlock
+        GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
+        GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
+        IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
+        VoidTypeInContext WriteBitcodeToMemoryBuffer""",
     "p:pp": """
-        ConstAddrSpaceCast DIFileGetDirectory DIFileGetFilename GetInlineAsmAsmString
-        GetInlineAsmConstraintString GetStringAttributeValue GetStringAttributeKind GetValueName2 GetAsString
-        MetadataAsValue BuildBr BuildRet GetMDString""",
+        BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
+        GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue""",
     "p:ps": "GetNamedFunction GetNamedGlobal",
     "p:pu": """
-        GetAggregateElement GetIncomingBlock GetIncomingValue GetMetadata GetOperand GetParam GetSuccessor
-        IntTypeInContext PointerTypeInContext StructGetTypeAtIndex VectorType GetSwitchCaseValue""",
+        GetAggregateElement GetIncomingBlock GetMetadata GetOperand GetParam GetSuccessor IntTypeInContext
+        PointerTypeInContext StructGetTypeAtIndex""",
     "p:pq": "ArrayType2",
     "p:pd": "ConstReal",
     "p:s": "CreateTargetData",
     "p:pqi": "ConstInt",
     "p:ppq": "ConstArray2 MDNodeInContext2",
-    "p:psq": "MDStringInContext2 GetModuleFlag",
+    "p:psq": "GetModuleFlag",
     "p:psqi": "ConstStringInContext2",
     "p:ppui": "ConstStructInContext FunctionType StructTypeInContext",
-    "p:pps": "AppendBasicBlockInContext BuildAlloca BuildFreeze BuildPhi",
+    "p:pps": "AppendBasicBlockInContext BuildFreeze BuildPhi",
     "p:psp": "AddFunction",
     "p:ppp": "BuildStore",
     "p:pppp": "BuildCondBr",
     "p:pppu": "BuildSwitch",
     "p:ppps": "BuildArrayAlloca BuildLoad2",
     "p:pppps": "BuildSelect",
-    "p:pipps": "BuildBinOp BuildCast BuildICmp BuildFCmp",
+    "p:pipps": "BuildBinOp BuildCast BuildFCmp BuildICmp",
     "p:ppus": "BuildExtractValue",
     "p:pppus": "BuildInsertValue",
     "p:ppppus": "BuildCall2 BuildGEP2",
@@ -67,69 +64,66 @@ _FUNCTIONS = {
     "p:puq": "CreateEnumAttribute",
     "p:pup": "CreateTypeAttribute",
     "p:psusu": "CreateStringAttribute",
-    "p:puu": "GetCallSiteEnumAttribute GetEnumAttributeAtIndex",
+    "p:puu": "GetEnumAttributeAtIndex",
     "p:pusu": "GetStringAttributeAtIndex",
     "p:pupq": "GetIntrinsicDeclaration",
     "p:sqs": "CreateMemoryBufferWithMemoryRangeCopy",
     "p:psssiii": "CreateTargetMachine",
     "p:pspp": "RunPasses RunPassesOnFunction",
     "p:psqsqiiii": "GetInlineAsm",
-    "s:p": "GetSection GetTarget GetDataLayoutStr",
+    "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
-        GetConstOpcode GetDiagInfoSeverity GetInlineAsmHasSideEffects GetInstructionOpcode GetLinkage
-        GetIsDisjoint GetNumOperands GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration
-        IsExternallyInitialized IsGlobalConstant IsPackedStruct StripModuleDebugInfo GetICmpPredicate
-        GetAtomicRMWBinOp GetCmpXchgSuccessOrdering IsNull GetUnnamedAddress GetVisibility TypeIsSized""",
+        GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
+        GetInlineAsmHasSideEffects GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
+        GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
+        IsGlobalConstant StripModuleDebugInfo""",
     "u:p": """
-        CountIncoming CountParams CountParamTypes CountStructElementTypes DILocationGetColumn
-        DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFastMathFlags GetFunctionCallConv
-        GetIntTypeWidth GetIntrinsicID GetInstructionCallConv
-        GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
-        GetVectorSize DISubprogramGetLine""",
-    "q:p": "ConstIntGetZExtValue GetArrayLength2 GetBufferSize GetEnumAttributeValue",
+        CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
+        DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
+        GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
+        GetVectorSize""",
+    "q:p": "GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
     "u:ps": "GetNamedMetadataNumOperands",
     "v:psp": "GetNamedMetadataOperands",
     "u:pp": "ABIAlignmentOfType",
     "q:pp": "ABISizeOfType",
     "q:ppu": "OffsetOfElement",
-    "u:pu": "GetAttributeCountAtIndex GetCallSiteAttributeCount",
+    "u:pu": "GetAttributeCountAtIndex",
     "u:sq": "GetEnumAttributeKindForName LookupIntrinsicID",
     "u:psu": "GetMDKindIDInContext",
     "u:psq": "GetSyncScopeID",
     "i:pp": "LinkModules2",
     "i:pip": "VerifyModule",
-    "i:ppp": "GetBitcodeModuleInContext2 ParseBitcodeInContext2",
+    "i:ppp": "GetBitcodeModuleInContext2",
     "i:pppp": "ParseIRInContext",
     "i:spp": "GetTargetFromTriple",
     "i:ppipp": "TargetMachineEmitToMemoryBuffer",
     "v:": """
-        InitializeAMDGPUAsmParser InitializeAMDGPUAsmPrinter InitializeAMDGPUTarget
-        InitializeAMDGPUTargetInfo InitializeAMDGPUTargetMC InitializeNVPTXAsmPrinter InitializeNVPTXTarget
-        InitializeNVPTXTargetInfo InitializeNVPTXTargetMC InitializeX86AsmPrinter InitializeX86Target
-        InitializeX86TargetInfo InitializeX86TargetMC InitializeAArch64AsmPrinter InitializeAArch64Target
-        InitializeAArch64TargetInfo InitializeAArch64TargetMC""",
+        InitializeAArch64AsmPrinter InitializeAArch64Target InitializeAArch64TargetInfo
+        InitializeAArch64TargetMC InitializeAMDGPUAsmParser InitializeAMDGPUAsmPrinter
+        InitializeAMDGPUTarget InitializeAMDGPUTargetInfo InitializeAMDGPUTargetMC
+        InitializeNVPTXAsmPrinter InitializeNVPTXTarget InitializeNVPTXTargetInfo InitializeNVPTXTargetMC
+        InitializeX86AsmPrinter InitializeX86Target InitializeX86TargetInfo InitializeX86TargetMC""",
     "v:p": """
-        DeleteBasicBlock DeleteFunction DeleteGlobal DisposeBuilder DisposeErrorMessage DisposeMemoryBuffer
-        DisposeMessage DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent
+        DeleteFunction DeleteGlobal DisposeBuilder DisposeMemoryBuffer DisposeMessage
+        DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent
         RemoveBasicBlockFromParent""",
     "v:pp": """
-        AppendExistingBasicBlock GetParamTypes InsertIntoBuilder InstructionSetDebugLoc MoveBasicBlockBefore
-        PositionBuilderAtEnd PositionBuilderBefore ReplaceAllUsesWith SetComdat SetCurrentDebugLocation2
-        SetInitializer SetSubprogram""",
+        AppendExistingBasicBlock GetParamTypes InsertIntoBuilder MoveBasicBlockBefore PositionBuilderAtEnd
+        PositionBuilderBefore ReplaceAllUsesWith SetComdat SetCurrentDebugLocation2 SetInitializer
+        SetSubprogram""",
     "v:ps": "SetDataLayout SetSection SetTarget",
     "v:pi": """
-        PassBuilderOptionsSetLoopInterleaving PassBuilderOptionsSetLoopUnrolling
-        PassBuilderOptionsSetLoopVectorization PassBuilderOptionsSetSLPVectorization
-        SetExternallyInitialized SetGlobalConstant SetLinkage SetOrdering SetUnnamedAddress SetVisibility
-        SetVolatile""",
-    "v:pu": "SetAlignment SetAtomicSyncScopeID SetFastMathFlags SetFunctionCallConv SetInstructionCallConv",
+        PassBuilderOptionsSetSLPVectorization SetExternallyInitialized SetGlobalConstant SetLinkage
+        SetVisibility""",
+    "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",
     "v:psq": "SetValueName2",
     "v:pup": """
-        AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex GetCallSiteAttributes SetMetadata
-        ReplaceMDNodeOperandWith SetOperand SetSuccessor""",
+        AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex ReplaceMDNodeOperandWith SetMetadata
+        SetOperand SetSuccessor""",
     "v:puu": "RemoveCallSiteEnumAttribute RemoveEnumAttributeAtIndex",
     "v:pusu": "RemoveCallSiteStringAttribute RemoveStringAttributeAtIndex",
     "v:pisqp": "AddModuleFlag",
