@@ -4,7 +4,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import reports, spelling
+from . import device_warnings, reports, spelling
 from .repairs import Complaint, find_repair
 from .reports import Report
 from .source import Source
@@ -29,6 +29,12 @@ def compile(flags: Sequence[str], source: str, output: str, status: int, log: st
     first = reports.parse(log)
     preprocessed, repaired = Path(f"{output}.ii"), Path(f"{output}.repaired")
     if _run([*flags, "-E", "-w", source, "-o", preprocessed])[0] == 0:
+        if "--cuda-device-only" not in flags and any(map(device_warnings.is_promoted, first)):
+            everything = _run([*flags, "-ferror-limit=0", source, "-o", output])[1]
+            first = device_warnings.leave_out(Source(preprocessed.read_text("latin-1")), everything)
+            if not any(report.is_error for report in first):
+                status, quiet = _run([*flags, "-w", source, "-o", output])
+                first += quiet
         command: list[str | Path] = [*_for_preprocessed(flags), preprocessed, "-o", repaired]
         if outcome := _repair(command, preprocessed, first):
             new_status, last = outcome

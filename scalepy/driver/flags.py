@@ -18,6 +18,9 @@ from scalepy.toolchain.toolkit import CUDA_VERSION
 from .options import Options
 
 # What makes stock clang accept nvcc's dialect, and mean the same by it.
+# Warnings that GCC's -Wall and -Wextra lack, so that a project's -Werror was never held to them.
+_NOT_IN_GCC = """inconsistent-missing-override mismatched-tags missing-braces self-assign
+    unneeded-internal-declaration unused-const-variable unused-lambda-capture unused-private-field"""
 _DIALECT = (
     *(
         "-x",
@@ -34,6 +37,7 @@ _DIALECT = (
     *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-register"),
     *("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension"),
     "-Wno-missing-template-arg-list-after-template-kw",
+    *(f"-Wno-error={name}" for name in _NOT_IN_GCC.split()),
 )
 _NVCC_MACROS = (
     *("-D__NVCC__", "-D__SCALEPY__"),

@@ -80,3 +80,17 @@ def test_output_is_the_same_every_time(tmp_path):
     for name in ("first.o", "second.o"):
         nvcc("--targets=gfx1100,gfx942", "-c", "a.cu", "-o", name, cwd=tmp_path)
     assert (tmp_path / "first.o").read_bytes() == (tmp_path / "second.o").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("space", "passes"),
+    [("__device__", True), ("__global__", True), ("__host__ __device__", False), ("", False)],
+)
+def test_the_host_compilers_werror_spares_device_functions(tmp_path, space, passes):
+    functions = "".join(f"{space} void f{count}(int idle) {{\n  int unused;\n}}\n" for count in range(15))
+    (tmp_path / "a.cu").write_text("class Private { int field; };\n" + functions)
+    done = scalepy(
+        "nvcc", "--targets=gfx1100", "-Xcompiler=-Wall,-Wextra,-Werror", "-c", "a.cu", cwd=tmp_path
+    )
+    assert (done.returncode == 0) == (tmp_path / "a.o").exists() == passes, done.stderr
+    assert ("error: unused variable" in done.stderr) != passes
