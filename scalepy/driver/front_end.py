@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scalepy.dialect import attempts
+from scalepy.dialect import advice, attempts
 from scalepy.toolchain import tools
 from scalepy.toolchain.cache import cached, stamp
 from scalepy.toolchain.errors import ScalepyError
@@ -31,7 +31,7 @@ def run_clang(*command: str) -> int:
     status, log = done.returncode, done.stderr
     if status > 0 or any(signal in log for signal in attempts.SIGNALS):
         status, log = attempts.compile(command[:-3], command[-3], command[-1], status, log)
-    sys.stderr.buffer.write(log.encode("latin-1"))
+    sys.stderr.buffer.write(advice.reword(log).encode("latin-1"))
     if status < 0:
         raise ScalepyError(f"clang was ended by signal {-status}; -v shows its command")
     return status

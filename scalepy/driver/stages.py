@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from scalepy.dialect import advice
 from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target
@@ -115,6 +116,8 @@ def _host(parsed: str, output: str, unit: str = "") -> None:
     from scalepy.passes import early_registration, managed_variables
 
     module = Module.parse(Path(parsed).read_bytes())
+    if any(function.name.startswith(advice.UNBRIDGED_OPENMP) for function in module.functions):
+        print(f"scalepy: warning: {advice.OPENMP_MESSAGE}", file=sys.stderr)
     managed_variables.run_on_host(module)
     early_registration.run(module)
     for function in module.functions if unit else ():

@@ -5,6 +5,7 @@ import pytest
 from tests.support import WAVE32, build, nvcc, run, scalepy
 
 KERNEL = "__global__ void k(int *p) { *p = 1; }\nint main() { k<<<1, 1>>>(0); return cudaGetLastError(); }\n"
+NESTED = "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }\n"
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,14 @@ KERNEL = "__global__ void k(int *p) { *p = 1; }\nint main() { k<<<1, 1>>>(0); re
             "__global__ void k() {}\nint main() { k << <1, 1 >> > ();   nobody; }\n",
             ["a.cu"],
             "a.cu:2:36: error: use of undeclared",
+        ),
+        (NESTED, ["a.cu"], "a.cu:2:28: error: a kernel cannot be launched from device code; launch it"),
+        (NESTED, ["a.cu", "-dc"], "a.cu:2:28: error: a kernel cannot be launched from device code"),
+        ('__global__ void k() { asm("exit%0;" :: "C"("")); }', ["a.cu"], "put its text in the template"),
+        (
+            "int main() {\n#pragma omp task\nrand();\n}\n",
+            ["a.cu", "-Xcompiler=-fopenmp"],
+            "move them to a .cpp file",
         ),
     ],
 )

@@ -1,0 +1,22 @@
+"""What nvcc accepts and no repair can mend. Clang's messages for these do not say what to change."""
+
+import re
+
+_DEVICE_LAUNCH = "a kernel cannot be launched from device code; launch it from the host"
+_MESSAGES = {
+    "use of undeclared identifier cudaLaunchDevice": _DEVICE_LAUNCH,
+    r"kernel launch from __device__ or __global__ function .*-fgpu-rdc\)": _DEVICE_LAUNCH,
+    "invalid input constraint 'C' in asm": (
+        'the "C" constraint is not supported; put its text in the template, with a macro if it varies'
+    ),
+}
+
+# The entry points of LLVM's OpenMP runtime that libs/runtime/openmp lacks.
+UNBRIDGED_OPENMP = ("__kmpc_omp_task", "__kmpc_task", "__kmpc_ordered", "__kmpc_doacross")
+OPENMP_MESSAGE = "OpenMP tasks and 'ordered' in a .cu file will not link; move them to a .cpp file"
+
+
+def reword(log: str) -> str:
+    for pattern, message in _MESSAGES.items():
+        log = re.sub(pattern, message, log)
+    return log
