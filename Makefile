@@ -6,7 +6,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
 FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 
-.PHONY: demo test test-all report lint clean
+.PHONY: demo test test-all test-llama report lint clean
 
 demo: $(VENV)/installed
 	$(BIN)/scalepy run examples/histogram.cu
@@ -17,6 +17,10 @@ test: $(VENV)/installed
 test-all: $(VENV)/installed
 	$(BIN)/pip install --quiet triton
 	$(PYTEST) -m ''
+
+test-llama: $(VENV)/installed
+	$(BIN)/pip install --quiet gguf huggingface_hub
+	LLAMA_FOLDER=build/llama $(BIN)/python -m pytest tests/llama
 
 # For the owner of a GPU that we lack. Failing tests are what the report is for, so they do not stop it.
 report: $(VENV)/installed
