@@ -13,6 +13,7 @@ from scalepy.passes import (
     edge_arithmetic,
     else_values,
     fixed_frames,
+    fixed_shuffles,
     float_modes,
     forward_progress,
     half_products,
@@ -75,6 +76,7 @@ def compile(
     raise_errors(unresolved.run(module, settings.is_linked))
 
     variables = interface.variables(module)
+    fixed_shuffles.run(module, target)
     half_products.run(module)
     wide_layout.run(module)
     fixed_frames.run(module)
