@@ -167,6 +167,8 @@ class Emitter:
                 )
         else:
             number = self.read_name(base).as_integer()
+            if number.bits == 32 and space == "const":
+                number = self.ir.routine("whole_constant_address", "i64", number.as_signed(False).resize(64))
             if number.bits < 64 and space in ("const", "param"):
                 message = f"a {number.bits}-bit address of .{space} memory is not supported on AMD GPUs"
                 raise PtxError(message, base.at, "keep the address in a 64-bit register")

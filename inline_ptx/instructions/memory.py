@@ -201,7 +201,10 @@ def _variable_in_space(step: "Checked") -> None:
 def convert_address(op: Operation) -> None:
     specific = pointer_type(base_space(op.modifier("space")))
     source, result = ("ptr", specific) if op.has("to") else (specific, "ptr")
-    op.write(op.read(1).cast("inttoptr", source).cast("addrspacecast", result).as_integer())
+    address = op.read(1)
+    if op.modifier("space") == "const" and not op.has("to"):
+        address = op.ir.routine("whole_constant_address", "i64", address)
+    op.write(address.cast("inttoptr", source).cast("addrspacecast", result).as_integer())
 
 
 @forms.add("isspacep.space", "out pred, u64", space=_WINDOWS)

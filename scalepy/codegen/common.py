@@ -11,6 +11,7 @@ from scalepy.passes import (
     internalize,
     managed_variables,
     narrow_conversions,
+    plain_statics,
     reflect,
     texture_references,
 )
@@ -38,6 +39,7 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
     texture_references.run(module)
     implied_functions.run(module)
     internalize.run(module)
+    plain_statics.run(module)
     managed_variables.run(module)
     builtin_variables.run(module)
     dynamic_shared.run(module)

@@ -88,3 +88,9 @@ PTX_ROUTINE(void, nanosleep)(u32 duration) {
   for (; left >= kNanosecondsPerNap; left -= kNanosecondsPerNap) __builtin_amdgcn_s_sleep(8);
   __builtin_amdgcn_s_sleep(1);
 }
+
+// PTX may keep only 32 bits of a constant's address. Constants lie near the code, which supplies the rest.
+PTX_ROUTINE(u64, whole_constant_address)(u64 address) {
+  const u64 code = __builtin_amdgcn_s_getpc();
+  return address >> 32 ? address : code + s32(u32(address) - u32(code));
+}
