@@ -30,11 +30,11 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
 from . import interface, library, resources
-from .common import UNROLLING, Keep, keep_nothing, prepare
+from .common import CODE_GROWTH, Keep, keep_nothing, prepare
 from .settings import Settings
 
 _TUNING = (
-    *UNROLLING,
+    *CODE_GROWTH,
     "-unroll-runtime",
     # Unrolling longer loops costs registers, and so occupancy.
     "-unroll-partial-threshold=110",

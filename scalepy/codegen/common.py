@@ -5,6 +5,7 @@ from collections.abc import Callable
 from scalepy.ir import Module, TypeKind
 from scalepy.passes import (
     annotations,
+    array_alignment,
     builtin_variables,
     dynamic_shared,
     implied_functions,
@@ -19,8 +20,11 @@ from scalepy.toolchain.targets import Target
 
 from .settings import Settings
 
-# LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads.
-UNROLLING = (
+# LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads, and a call that remains
+# keeps in memory whatever its arguments point to.
+CODE_GROWTH = (
+    "-inline-threshold=2000",
+    "-locally-hot-callsite-threshold=2000",
     "-unroll-threshold=2000",
     "-unroll-max-iteration-count-to-analyze=64",
 )
@@ -47,6 +51,7 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
     if settings.restrict:
         _restrict_pointers(module)
     module.run("function(sroa)")
+    array_alignment.run(module)
     narrow_conversions.run(module)
 
 

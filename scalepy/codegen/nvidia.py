@@ -3,11 +3,19 @@
 from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module, Opcode
-from scalepy.passes import batched_searches, float_modes, inline_asm, internalize, merged_blocks, unresolved
+from scalepy.passes import (
+    batched_searches,
+    float_modes,
+    inline_asm,
+    internalize,
+    merged_blocks,
+    unresolved,
+    wide_copies,
+)
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
 from . import interface, library
-from .common import UNROLLING, Keep, answer_reflection, keep_nothing, prepare
+from .common import CODE_GROWTH, Keep, answer_reflection, keep_nothing, prepare
 from .settings import Settings
 
 _PROVIDED_BY_THE_DRIVER = ("vprintf", "__assertfail", "malloc", "free")
@@ -32,6 +40,7 @@ def compile(
     )
     raise_errors(diagnostics)
 
+    wide_copies.run(module)
     if not settings.line_info:
         module.strip_debug_info()
         batched_searches.run(module)
@@ -57,7 +66,7 @@ def _machine(target: Target, settings: Settings, short_pointers: bool = False) -
         f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
         # Shared, constant and local addresses in 32 bits.
         f"-nvptx-short-ptr={int(short_pointers)}",
-        *UNROLLING,
+        *CODE_GROWTH,
         "-unroll-partial-threshold=300",
         "-enable-memcpyopt-without-libcalls",
         # Otherwise a conversion between a float and __int128 calls a library that NVPTX lacks.

@@ -39,7 +39,7 @@ _FUNCTIONS = {
     "p:ps": "GetNamedFunction GetNamedGlobal",
     "p:pu": """
         GetAggregateElement GetIncomingBlock GetMetadata GetOperand GetParam GetSuccessor IntTypeInContext
-        PointerTypeInContext StructGetTypeAtIndex""",
+        PointerTypeInContext StructGetTypeAtIndex VectorType""",
     "p:pq": "ArrayType2",
     "p:pd": "ConstReal",
     "p:s": "CreateTargetData",
@@ -64,7 +64,7 @@ _FUNCTIONS = {
     "p:puq": "CreateEnumAttribute",
     "p:pup": "CreateTypeAttribute",
     "p:psusu": "CreateStringAttribute",
-    "p:puu": "GetEnumAttributeAtIndex",
+    "p:puu": "GetCallSiteEnumAttribute GetEnumAttributeAtIndex",
     "p:pusu": "GetStringAttributeAtIndex",
     "p:pupq": "GetIntrinsicDeclaration",
     "p:sqs": "CreateMemoryBufferWithMemoryRangeCopy",

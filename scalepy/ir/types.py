@@ -28,6 +28,10 @@ class Type(Handle):
         return Type(llvm.ArrayType2(element.reference, length))
 
     @staticmethod
+    def vector(element: Type, length: int) -> Type:
+        return Type(llvm.VectorType(element.reference, length))
+
+    @staticmethod
     def bytes(length: int) -> Type:
         return Type.array(Type.integer(8), length)
 

@@ -273,6 +273,10 @@ class Instruction(Value):
     def argument_count(self) -> int:
         return int(llvm.GetNumArgOperands(self.reference))
 
+    def argument_alignment(self, index: int) -> int:
+        found = llvm.GetCallSiteEnumAttribute(self.reference, index + 1, _attribute_kind("align"))
+        return int(llvm.GetEnumAttributeValue(found)) if found else 1
+
     @property
     def calling_convention(self) -> CallingConvention:
         return CallingConvention(llvm.GetInstructionCallConv(self.reference))

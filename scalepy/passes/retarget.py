@@ -13,13 +13,12 @@ from scalepy.ir import (
 )
 
 from . import amd_kernels, wide_layout
-from .spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE, SHARED
+from .spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 
 _NVPTX_ATTRIBUTES = ("target-cpu", "target-features", "frame-pointer")
 _SCOPES = {"block": "workgroup", "cluster": "agent", "device": "agent"}
 _LIFETIME_MARKERS = ("llvm.lifetime.start", "llvm.lifetime.end")
 _CODE_OBJECT_VERSION = 500
-_WIDEST_ACCESS = 16
 
 
 def run(module: Module, machine: Machine) -> None:
@@ -45,12 +44,6 @@ def _place_variables(module: Module) -> None:
         if variable.type.address_space == GENERIC:
             space = CONSTANT if variable.is_read_only else GLOBAL
             variable = module.replace_variable(variable, space, variable.initializer)
-        if (
-            variable.type.address_space == SHARED
-            and module.layout.size(variable.value_type) >= _WIDEST_ACCESS
-        ):
-            # The code generator would align it so, but too late for the optimiser to widen accesses.
-            variable.alignment = max(variable.alignment, _WIDEST_ACCESS)
         if not variable.is_local and not variable.is_declaration:
             variable.protect()
 
