@@ -29,20 +29,30 @@ def compile(flags: Sequence[str], source: str, output: str, status: int, log: st
     first = reports.parse(log)
     preprocessed, repaired = Path(f"{output}.ii"), Path(f"{output}.repaired")
     if _run([*flags, "-E", "-w", source, "-o", preprocessed])[0] == 0:
-        if "--cuda-device-only" not in flags and any(map(device_warnings.is_promoted, first)):
-            everything = _run([*flags, "-ferror-limit=0", source, "-o", output])[1]
-            first = device_warnings.leave_out(Source(preprocessed.read_text("latin-1")), everything)
-            if not any(report.is_error for report in first):
-                status, quiet = _run([*flags, "-w", source, "-o", output])
-                first += quiet
+        if device_warnings.are_possible(flags, log):
+            status, first = _spare_device_code([*flags, source, "-o", output], preprocessed, status, first)
         command: list[str | Path] = [*_for_preprocessed(flags), preprocessed, "-o", repaired]
-        if outcome := _repair(command, preprocessed, first):
+        needs_repair = status != 0 or any(map(_is_signal, first))
+        if needs_repair and (outcome := _repair(command, preprocessed, first)):
             new_status, last = outcome
             if new_status == 0:
                 repaired.replace(output)
             if new_status == 0 or status != 0:
                 status, first = new_status, _in_own_words(last, first)
     return status, "".join(report.text for report in first if not _is_signal(report))
+
+
+def _spare_device_code(
+    command: list[str], preprocessed: Path, status: int, found: list[Report]
+) -> tuple[int, list[Report]]:
+    was_promoted = any(map(device_warnings.is_promoted, found))
+    if was_promoted:
+        found = _run([*command, "-ferror-limit=0"])[1]
+    found = device_warnings.leave_out(Source(preprocessed.read_text("latin-1")), found)
+    if was_promoted and not any(report.is_error for report in found):
+        status, errors = _run([*command, "-w"])
+        found += errors
+    return status, found
 
 
 def _for_preprocessed(flags: Sequence[str]) -> list[str]:

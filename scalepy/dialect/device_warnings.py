@@ -1,9 +1,15 @@
-"""nvcc hides device functions from the host compiler, whose -Werror therefore does not apply to them."""
+"""nvcc hides device functions from the host compiler, whose -Wall and -Werror therefore spare them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .reports import Report
 from .source import Source
+
+
+def are_possible(flags: Sequence[str], log: str) -> bool:
+    """Finding them takes time, so a few of clang's default warnings are left in."""
+    is_strict = "[-Werror," in log or ("[-W" in log and not {"-Wall", "-Wextra"}.isdisjoint(flags))
+    return is_strict and "--cuda-device-only" not in flags
 
 
 def is_promoted(report: Report) -> bool:
@@ -17,7 +23,7 @@ def leave_out(source: Source, reports: list[Report]) -> list[Report]:
     return [
         report
         for report in reports
-        if not is_promoted(report)
+        if (report.is_error and not is_promoted(report))
         or not any(report.file == file and report.line in lines for file, lines in functions)
     ]
 

@@ -170,7 +170,7 @@ class Flags:
 
 def _with_signals(command: list[str]) -> list[str]:
     """Keeps the warnings on that tell the front end's stage to repair a source, and keeps them warnings."""
-    kept = ["-Wno-everything" if word == "-w" else word for word in command]
+    kept = [word for word in command if word != "-w"] + ["-Wno-everything"] * ("-w" in command)
     return [
         *kept,
         *(f"-W{form}{name}" for name in ("nvcc-compat", "deprecated-pragma") for form in ("", "no-error=")),

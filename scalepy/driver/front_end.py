@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from scalepy.dialect import advice, attempts
+from scalepy.dialect import advice, attempts, device_warnings
 from scalepy.toolchain import tools
 from scalepy.toolchain.cache import cached, stamp
 from scalepy.toolchain.errors import ScalepyError
@@ -29,7 +29,8 @@ def run_clang(*command: str) -> int:
     """The command ends with `SOURCE -o OUTPUT`."""
     done = subprocess.run(_with_precompiled_prelude(command), stderr=subprocess.PIPE, encoding="latin-1")
     status, log = done.returncode, done.stderr
-    if status > 0 or any(signal in log for signal in attempts.SIGNALS):
+    is_signalled = any(signal in log for signal in attempts.SIGNALS)
+    if status > 0 or is_signalled or device_warnings.are_possible(command, log):
         status, log = attempts.compile(command[:-3], command[-3], command[-1], status, log)
     sys.stderr.buffer.write(advice.reword(log).encode("latin-1"))
     if status < 0:

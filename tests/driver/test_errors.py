@@ -1,5 +1,7 @@
 """Bad input gives one clear message, a failing status, no traceback and no output."""
 
+import re
+
 import pytest
 
 from tests.support import WAVE32, build, nvcc, run, scalepy
@@ -103,3 +105,10 @@ def test_the_host_compilers_werror_spares_device_functions(tmp_path, space, pass
     )
     assert (done.returncode == 0) == (tmp_path / "a.o").exists() == passes, done.stderr
     assert ("error: unused variable" in done.stderr) != passes
+
+
+@pytest.mark.parametrize(("flags", "named"), [([], ["on_host"]), (["-w"], [])])
+def test_the_host_compilers_warnings_are_about_host_code(tmp_path, flags, named):
+    (tmp_path / "a.cu").write_text("__global__ void k() { int on_device; }\nvoid f() { int on_host; }\n")
+    done = nvcc("--targets=gfx1100", *flags, "-Xcompiler=-Wall", "-c", "a.cu", cwd=tmp_path)
+    assert re.findall(r"unused variable '(\w+)'", done.stderr) == named
