@@ -12,14 +12,14 @@ _SECTION = ".nv_fatbin"
 _HEADER = struct.Struct("<4sHHQ")
 # Kind, size of this header, of the padded contents and of the compressed ones; capability; flags; plain size.
 _ENTRY = struct.Struct("<H2xIQI8xI8xQ8xQ")
-_PTX = 1
+_PTX, _MACHINE_CODE = 1, 2
 _LZ4, _ZSTANDARD = 0x2000, 0x8000
 _LARGEST_TEXT = 1 << 30
 
 
-class Ptx(NamedTuple):
+class _Entry(NamedTuple):
     capability: int
-    text: bytes
+    contents: bytes
 
 
 def containers(executable: bytes) -> list[bytes]:
@@ -35,7 +35,7 @@ def containers(executable: bytes) -> list[bytes]:
     return found
 
 
-def ptx_in(container: bytes) -> list[Ptx]:
+def _entries(container: bytes, wanted_kind: int) -> list[_Entry]:
     try:
         _, _, position, size = _HEADER.unpack_from(container)
         end, found = position + size, []
@@ -46,10 +46,10 @@ def ptx_in(container: bytes) -> list[Ptx]:
             contents = container[position + header_size :][:size]
             if header_size < _ENTRY.size or len(contents) != size or plain_size > _LARGEST_TEXT:
                 raise ValueError
-            if kind == _PTX:
+            if kind == wanted_kind:
                 is_packed = flags & (_LZ4 | _ZSTANDARD)
-                text = _decompress(contents[:packed_size], flags, plain_size) if is_packed else contents
-                found.append(Ptx(capability, text.partition(b"\0")[0]))
+                plain = _decompress(contents[:packed_size], flags, plain_size) if is_packed else contents
+                found.append(_Entry(capability, plain))
             position += header_size + size
     except (struct.error, ValueError):
         raise ScalepyError("this NVIDIA fat binary is truncated or corrupt") from None
@@ -68,14 +68,20 @@ def _decompress(data: bytes, flags: int, size: int) -> bytes:
         raise ValueError from error
 
 
+def holds_code(container: bytes) -> bool:
+    """False for the one that nvcc's link step adds to a program: machine code with no function in it."""
+    return bool(_entries(container, _PTX)) or any(
+        b".text." in entry.contents for entry in _entries(container, _MACHINE_CODE)
+    )
+
+
 def best_ptx(container: bytes, capability: int) -> bytes:
     """The newest PTX that is no newer than `capability`; failing that, the oldest."""
-    entries = ptx_in(container)
+    entries = _entries(container, _PTX)
     if not entries:
         raise ScalepyError(
             "this program holds only NVIDIA's machine code, and no PTX, so it cannot run on an AMD GPU; "
             "build it with -arch=compute_86, or with scalepy"
         )
-    return min(
-        entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability))
-    ).text
+    best = min(entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability)))
+    return best.contents.partition(b"\0")[0]

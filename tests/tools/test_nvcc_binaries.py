@@ -70,8 +70,10 @@ def test_the_runtime_of_cuda_12(tmp_path, flags):
     assert done.stdout == "right\n", done.stderr
 
 
-def test_compiling_ahead_leaves_nothing_to_compile(built_by_nvcc, tmp_path):
-    program, environment = built_by_nvcc("core/device_printf"), os.environ | {"SCALEPY_CACHE": str(tmp_path)}
+@pytest.mark.parametrize("flags", [[], ["-arch=sm_86"]])
+def test_compiling_ahead_leaves_nothing_to_compile(built_by_nvcc, tmp_path, flags):
+    program = built_by_nvcc("core/device_printf", *flags)
+    environment = os.environ | {"SCALEPY_CACHE": str(tmp_path)}
     assert scalepy("ptx", "compile", program, env=environment).returncode == 0
     before = {path: path.stat().st_mtime_ns for path in tmp_path.glob("[!.]*")}
     assert "100% literal" in scalepy("run", "--device", WAVE32, "--", program, env=environment).stdout
@@ -87,6 +89,11 @@ def test_what_cannot_run_says_why(built_by_nvcc, flags, message):
         message
         in scalepy("run", "--device", WAVE32, "--", built_by_nvcc("core/device_printf", *flags)).stderr
     )
+
+
+def test_compiling_ahead_needs_ptx(built_by_nvcc):
+    program = built_by_nvcc("core/device_printf", "-gencode=arch=compute_86,code=sm_86")
+    assert "no PTX" in scalepy("ptx", "compile", program).stderr
 
 
 @pytest.mark.parametrize("mode", ["none", "speed", "size"])
