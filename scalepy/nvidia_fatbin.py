@@ -81,7 +81,7 @@ def best_ptx(container: bytes, capability: int) -> bytes:
     if not entries:
         raise ScalepyError(
             "this program holds only NVIDIA's machine code, and no PTX, so it cannot run on an AMD GPU; "
-            "build it with -arch=compute_86, or with scalepy"
+            "build it with -arch=compute_86 and without -rdc, or with scalepy"
         )
     best = min(entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability)))
     return best.contents.partition(b"\0")[0]

@@ -30,9 +30,9 @@ def _sources(file: Path, target: Target) -> list[Source]:
     data = file.read_bytes()
     if data.startswith((_ELF, nvidia_fatbin.MAGIC)):
         containers = nvidia_fatbin.containers(data) if data.startswith(_ELF) else [data]
-        containers = [container for container in containers if nvidia_fatbin.holds_code(container)]
         if not containers:
             raise ScalepyError(f"{file} holds no device code from nvcc")
+        containers = list(filter(nvidia_fatbin.holds_code, containers)) or containers
         texts = [nvidia_fatbin.best_ptx(container, target.capability) for container in containers]
     else:
         texts = [data.removeprefix(b"\xef\xbb\xbf").partition(b"\0")[0]]

@@ -22,7 +22,8 @@ def built_by_nvcc(tmp_path_factory):
     def build(name, *flags):
         program, tools_folder = tmp_path_factory.mktemp("nvcc") / "program", tools.nvidia().ptxas.parent
         # The runtime's wheel has no libcudart.so, only the versioned name.
-        runtime = [] if "-cudart=static" in flags else ["-cudart=none", "-l:libcudart.so.13"]
+        (program.parent / "libcudart.so").symlink_to(tools_folder.parent / "lib/libcudart.so.13")
+        runtime = [] if "-cudart=static" in flags else ["-cudart=shared", f"-L{program.parent}"]
         command = [
             tools_folder / "nvcc",
             "-w",
@@ -82,7 +83,11 @@ def test_compiling_ahead_leaves_nothing_to_compile(built_by_nvcc, tmp_path, flag
 
 @pytest.mark.parametrize(
     ("flags", "message"),
-    [(["-gencode=arch=compute_86,code=sm_86"], "no PTX"), (["-cudart=static"], "linked in statically")],
+    [
+        (["-gencode=arch=compute_86,code=sm_86"], "no PTX"),
+        (["-arch=compute_86", "-rdc=true"], "without -rdc"),
+        (["-cudart=static"], "linked in statically"),
+    ],
 )
 def test_what_cannot_run_says_why(built_by_nvcc, flags, message):
     assert (
