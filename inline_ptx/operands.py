@@ -89,6 +89,8 @@ def _check_scalar(operand: Operand, role: Role) -> None:
         _check_number(operand, role.type)
     elif isinstance(operand, Address) and operand.base and operand.index and "variable" in flags:
         _check_variable(operand.base, role)
+        if isinstance(operand.index, Number):
+            _check_number(operand.index, SCALARS["s64"])
     else:
         found = "an address" if isinstance(operand, Address) else "a list"
         raise PtxError(f"expected a register or a constant, not {found}", operand.at)

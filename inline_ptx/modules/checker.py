@@ -94,8 +94,10 @@ def _without_addresses(declaration: Declaration, initializer: Operand, addresses
     items: list[Operand] = list(initializer.items) if isinstance(initializer, Vector) else [initializer]
     for index, item in enumerate(items):
         if isinstance(item, Name):
-            if declaration.type not in ("u64", "b64", "s64") or not isinstance(item.offset, Number | None):
+            if declaration.type not in ("u64", "b64", "s64"):
                 raise PtxError("an address needs a 64-bit element", item.at)
+            if item.offset is not None and not (isinstance(item.offset, Number) and item.offset.is_integer):
+                raise PtxError("an address's offset must be an integer", item.offset.at)
             addresses[8 * index] = item
             items[index] = Number(item.at, 0)
     return Vector(initializer.at, items) if isinstance(initializer, Vector) else items[0]

@@ -46,3 +46,15 @@ def test_faults_are_located(loader, tmp_path):
     assert checked.returncode == 1
     assert checked.stderr.startswith("bad.ptx:18:6: error: unknown modifier '.low'")
     assert run([loader, tmp_path / "bad.ptx"], WAVE32).returncode == 218  # CUDA_ERROR_INVALID_PTX
+
+
+def test_the_address_of_an_element_needs_an_integer_index(tmp_path):
+    kernel = ".entry element() { .reg .b64 p; mov.u64 p, weights[1.0]; }"
+    (tmp_path / "bad.ptx").write_text(MODULE.read_text() + kernel)
+    assert "floating-point constant" in scalepy("ptx", "check", tmp_path / "bad.ptx").stderr
+
+
+@pytest.mark.parametrize("offset", ["4.0", "1e999"])
+def test_an_address_in_an_initializer_needs_an_integer_offset(tmp_path, offset):
+    (tmp_path / "bad.ptx").write_text(MODULE.read_text().replace("(weights)+4", f"(weights)+{offset}"))
+    assert "offset must be an integer" in scalepy("ptx", "check", tmp_path / "bad.ptx").stderr
