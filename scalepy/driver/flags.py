@@ -39,6 +39,11 @@ _DIALECT = (
     "-Wno-missing-template-arg-list-after-template-kw",
     *(f"-Wno-error={name}" for name in _NOT_IN_GCC.split()),
 )
+# GCC's options that clang reads differently.
+_FOR_CLANG = {
+    "-fopenmp": ["-fopenmp=libomp", "-fopenmp-version=45"],  # these calls go to libs/runtime/openmp
+    "-Wextra-semi": ["-Wextra-semi", "-Wno-c++98-compat-extra-semi"],
+}
 _NVCC_MACROS = (
     *("-D__NVCC__", "-D__SCALEPY__"),
     *(
@@ -93,9 +98,7 @@ class Flags:
 
     @property
     def _clang_host(self) -> list[str]:
-        """Clang's OpenMP calls go to libs/runtime/openmp."""
-        openmp = ["-fopenmp=libomp", "-fopenmp-version=45"]
-        return [word for flag in self.host for word in (openmp if flag == "-fopenmp" else [flag])]
+        return [word for flag in self.host for word in _FOR_CLANG.get(flag, [flag])]
 
     def plain_source(self, language: str) -> list[str]:
         """The command that compiles C or C++, less its input and output."""

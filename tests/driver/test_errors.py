@@ -112,3 +112,9 @@ def test_the_host_compilers_warnings_are_about_host_code(tmp_path, flags, named)
     (tmp_path / "a.cu").write_text("__global__ void k() { int on_device; }\nvoid f() { int on_host; }\n")
     done = nvcc("--targets=gfx1100", *flags, "-Xcompiler=-Wall", "-c", "a.cu", cwd=tmp_path)
     assert re.findall(r"unused variable '(\w+)'", done.stderr) == named
+
+
+def test_extra_semicolons_are_reported_where_gcc_reports_them(tmp_path):
+    (tmp_path / "a.cu").write_text("void f() {};\nstruct A { void g() {}; };\n")
+    done = nvcc("--targets=gfx1100", "-Xcompiler=-Wextra-semi", "-c", "a.cu", cwd=tmp_path)
+    assert re.findall(r"a.cu:(\d+):\d+: warning", done.stderr) == ["2"]
