@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from scalepy.toolchain.folders import native_file
 from tests.llama import cases
 from tests.support import HARDWARE, WAVE32, output_of, run, scalepy, targets_of
 
@@ -23,6 +24,12 @@ DEVICES = [WAVE32, *HARDWARE]
 FOLDER = Path(os.environ.get("LLAMA_FOLDER", "")).absolute()
 
 pytestmark = pytest.mark.skipif("LLAMA_FOLDER" not in os.environ, reason="`make test-llama` runs this")
+
+
+@pytest.fixture(autouse=True)
+def shared_runtime(monkeypatch):
+    """As `scalepy env` does, lead the loader to it."""
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(native_file("libscalepy_cudart.so.1").parent), prepend=":")
 
 
 def fetch_source():
