@@ -17,9 +17,9 @@ _LZ4, _ZSTANDARD = 0x2000, 0x8000
 _LARGEST_TEXT = 1 << 30
 
 
-class _Entry(NamedTuple):
+class Ptx(NamedTuple):
     capability: int
-    contents: bytes
+    text: bytes
 
 
 def containers(executable: bytes) -> list[bytes]:
@@ -35,7 +35,12 @@ def containers(executable: bytes) -> list[bytes]:
     return found
 
 
-def _entries(container: bytes, wanted_kind: int) -> list[_Entry]:
+def ptx_in(container: bytes) -> list[Ptx]:
+    return [Ptx(capability, text.partition(b"\0")[0]) for capability, text in _entries(container, _PTX)]
+
+
+def _entries(container: bytes, wanted_kind: int) -> list[tuple[int, bytes]]:
+    """The capability and the uncompressed contents of each."""
     try:
         _, _, position, size = _HEADER.unpack_from(container)
         end, found = position + size, []
@@ -49,7 +54,7 @@ def _entries(container: bytes, wanted_kind: int) -> list[_Entry]:
             if kind == wanted_kind:
                 is_packed = flags & (_LZ4 | _ZSTANDARD)
                 plain = _decompress(contents[:packed_size], flags, plain_size) if is_packed else contents
-                found.append(_Entry(capability, plain))
+                found.append((capability, plain))
             position += header_size + size
     except (struct.error, ValueError):
         raise ScalepyError("this NVIDIA fat binary is truncated or corrupt") from None
@@ -70,18 +75,17 @@ def _decompress(data: bytes, flags: int, size: int) -> bytes:
 
 def holds_code(container: bytes) -> bool:
     """False for the one that nvcc's link step adds to a program: machine code with no function in it."""
-    return bool(_entries(container, _PTX)) or any(
-        b".text." in entry.contents for entry in _entries(container, _MACHINE_CODE)
-    )
+    return bool(ptx_in(container)) or any(b".text." in code for _, code in _entries(container, _MACHINE_CODE))
 
 
 def best_ptx(container: bytes, capability: int) -> bytes:
     """The newest PTX that is no newer than `capability`; failing that, the oldest."""
-    entries = _entries(container, _PTX)
+    entries = ptx_in(container)
     if not entries:
         raise ScalepyError(
             "this program holds only NVIDIA's machine code, and no PTX, so it cannot run on an AMD GPU; "
             "build it with -arch=compute_86 and without -rdc, or with scalepy"
         )
-    best = min(entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability)))
-    return best.contents.partition(b"\0")[0]
+    return min(
+        entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability))
+    ).text
