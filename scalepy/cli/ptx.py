@@ -32,7 +32,8 @@ def _sources(file: Path, target: Target) -> list[Source]:
         containers = nvidia_fatbin.containers(data) if data.startswith(_ELF) else [data]
         if not containers:
             raise ScalepyError(f"{file} holds no device code from nvcc")
-        containers = list(filter(nvidia_fatbin.holds_code, containers)) or containers
+        if len(containers) > 1:
+            containers = list(filter(nvidia_fatbin.holds_code, containers)) or containers
         texts = [nvidia_fatbin.best_ptx(container, target.capability) for container in containers]
     else:
         texts = [data.removeprefix(b"\xef\xbb\xbf").partition(b"\0")[0]]
