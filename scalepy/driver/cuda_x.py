@@ -1,5 +1,6 @@
 """The CUDA-X libraries and NVRTC: CUDA source, compiled on first use for the targets that need it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,8 @@ VERSIONS = {
     "nvidia-ml": (1,),
 }
 _SOURCES = HEADERS.parent
+# These are for the user's code. One cached library serves all their values.
+_USERS_SETTINGS = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "SCALEPY_COMPUTE_CAPABILITY")
 
 
 def named_by(link_name: str) -> str | None:
@@ -48,12 +51,8 @@ def _compile(name: str, targets: Sequence[str], flags: Sequence[str | Path], out
         ),
         *("-Xcompiler", "-fPIC", "-I", _SOURCES, _SOURCES / name / f"{name}.cu", *flags, "-o", output),
     ]
-    # The user's NVCC_APPEND_FLAGS are for the user's code.
-    done = subprocess.run(
-        ["env", "-u", "NVCC_PREPEND_FLAGS", "-u", "NVCC_APPEND_FLAGS", *command],
-        capture_output=True,
-        errors="replace",
-    )
+    environment = {name: value for name, value in os.environ.items() if name not in _USERS_SETTINGS}
+    done = subprocess.run(command, env=environment, capture_output=True, errors="replace")
     if done.returncode:
         raise ScalepyError(f"cannot build {name}:\n{done.stderr.strip()}")
 
