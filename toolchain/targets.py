@@ -106,16 +106,21 @@ EMULATED_TARGETS = tuple(target for target in AMD_TARGETS if target.emulated)
 _BY_NAME = {target.name: target for target in AMD_TARGETS + NVIDIA_TARGETS}
 
 
-def amd_capability() -> int:
-    """The compute capability that AMD GPUs present."""
+def capability_setting() -> str:
+    """The user's choice of what AMD GPUs present, spelled like 7.5. Empty if there is none."""
     setting = os.environ.get("SCALEPY_COMPUTE_CAPABILITY", "")
     if not setting:
-        return AMD_CAPABILITY
+        return ""
     allowed = ("60", "61", "70", "75", "80", "86", "89")
     if setting.replace(".", "") not in allowed:
         choices = ", ".join(f"{digits[0]}.{digits[1]}" for digits in allowed)
         raise ScalepyError(f"SCALEPY_COMPUTE_CAPABILITY is '{setting}'; choose one of {choices}")
-    return int(setting.replace(".", ""))
+    return ".".join(setting.replace(".", ""))
+
+
+def amd_capability() -> int:
+    """The compute capability that AMD GPUs present."""
+    return int(capability_setting().replace(".", "") or AMD_CAPABILITY)
 
 
 def is_retired(name: str) -> bool:

@@ -24,13 +24,17 @@ set(CUDA_TOOLKIT_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
 """
 
 
-def toolkit(targets: Sequence[str] = ()) -> Path:
-    """The folder whose `bin/nvcc` builds for the targets. With none, it goes by -arch."""
+def toolkit(targets: Sequence[str] = (), capability: str = "") -> Path:
+    """The folder whose `bin/nvcc` builds for the targets. With none, it goes by -arch.
+
+    It keeps `capability` as its default for AMD GPUs, so that a build resumed in another shell does not mix
+    two values of __CUDA_ARCH__.
+    """
     libraries = _libraries()
     linked = map(str, [*sorted(HEADERS.iterdir()), *libraries.values()])
-    key = digest(sys.executable, stamp([__file__]), *targets, *linked)
+    key = digest(sys.executable, stamp([__file__]), capability, *targets, *linked)
     root = data_folder() / "toolkits" / "-".join([*targets[:4], key[:8]])
-    return create_once(root, lambda folder: _fill(folder, root, targets, libraries))
+    return create_once(root, lambda folder: _fill(folder, root, targets, capability, libraries))
 
 
 def current() -> Path:
@@ -54,7 +58,9 @@ def _libraries() -> dict[str, Path]:
     return found
 
 
-def _fill(folder: Path, root: Path, targets: Sequence[str], libraries: dict[str, Path]) -> None:
+def _fill(
+    folder: Path, root: Path, targets: Sequence[str], capability: str, libraries: dict[str, Path]
+) -> None:
     for name in ("bin", "nvvm/libdevice", f"{TARGET_FOLDER}/include", f"{TARGET_FOLDER}/lib/stubs"):
         (folder / name).mkdir(parents=True)
     (folder / _TARGET_LIST).write_text(",".join(targets) + "\n")
@@ -75,9 +81,10 @@ def _fill(folder: Path, root: Path, targets: Sequence[str], libraries: dict[str,
     # -P keeps the build's own folder off Python's path.
     scalepy = f"exec {shlex.quote(sys.executable)} -P -m scalepy"
     _write_script(folder / "bin/scalepy", f'{scalepy} "$@"')
-    _write_script(
-        folder / "bin/nvcc", f'export SCALEPY_TOOLKIT={shlex.quote(str(root))}\n{scalepy} nvcc "$@"'
-    )
+    exports = f"export SCALEPY_TOOLKIT={shlex.quote(str(root))}"
+    if capability:
+        exports += f' SCALEPY_COMPUTE_CAPABILITY="${{SCALEPY_COMPUTE_CAPABILITY:-{capability}}}"'
+    _write_script(folder / "bin/nvcc", f'{exports}\n{scalepy} nvcc "$@"')
 
 
 def _write_script(path: Path, body: str) -> None:

@@ -11,7 +11,7 @@ from scalepy.driver import cuda_x
 from scalepy.toolchain import toolkit as folders
 from scalepy.toolchain import tools
 from scalepy.toolchain.folders import native_folder
-from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, parse_targets
+from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, capability_setting, parse_targets
 
 Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs to build for, such as sm_90,gfx1100.")]
 
@@ -20,7 +20,7 @@ def _root(targets: str) -> Path:
     listed = targets or os.environ.get("SCALEPY_TARGETS")
     tools.cccl_headers()  # The folder links to them.
     names = [target.name for target in parse_targets(listed)] if listed else []
-    root = folders.toolkit(names)
+    root = folders.toolkit(names, capability_setting())
     if names or tools.find_nvidia():
         cuda_x.add_to_toolkit(root, names or [DEFAULT_NVIDIA_TARGET])
     return root
@@ -39,6 +39,8 @@ def env(targets: Targets = "") -> None:
     settings["CUDA_BIN_PATH"] = root  # for CMake's FindCUDA
     for name, value in settings.items():
         print(f"export {name}={shlex.quote(str(value))}")
+    if capability := capability_setting():  # for the programs that the build runs
+        print(f"export SCALEPY_COMPUTE_CAPABILITY={capability}")
     # The last two serve makefiles that link -lcudart with the host compiler.
     paths = {"PATH": root / "bin", "LIBRARY_PATH": root / "lib64/stubs", "LD_LIBRARY_PATH": native_folder()}
     for name, value in paths.items():

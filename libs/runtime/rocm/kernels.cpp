@@ -10,6 +10,22 @@ int shared_room(const Function &function) {
          function.kernel.shared_bytes;
 }
 
+// Many programs never ask for the limit, and take it from the compute capability.
+void explain_shortage(const Function &function, int bytes) {
+  const Device &device = function.module.context->device;
+  std::string message = function.kernel.name + " asks for " + std::to_string(bytes) +
+                        " bytes of dynamic shared memory, but " + device.target + " has room for " +
+                        std::to_string(shared_room(function));
+  const int presented = device.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] * 10 +
+                        device.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR];
+  if (presented != 75 || function.module.capability != 75) {
+    message +=
+        ". If the program sizes it by compute capability, build and run with "
+        "SCALEPY_COMPUTE_CAPABILITY=7.5, which stands for 64 KiB";
+  }
+  explain(message);
+}
+
 int attribute_of(const Function &function, CUfunction_attribute attribute) {
   switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return function.most_threads();
@@ -48,11 +64,7 @@ void FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction fun
 void FuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {
   const auto function = function_at(handle);
   if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
-    if (value > shared_room(*function)) {
-      explain(function->kernel.name + " asks for " + std::to_string(value) +
-              " bytes of dynamic shared memory, but " + function->module.context->device.target +
-              " has room for " + std::to_string(shared_room(*function)));
-    }
+    if (value > shared_room(*function)) explain_shortage(*function, value);
     require(value >= 0 && value <= shared_room(*function));
     function->most_dynamic_shared_bytes = value;
   } else {
