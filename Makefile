@@ -5,6 +5,8 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 
 NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
 FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+# For their headers, with which ours are compared.
+NVIDIA_LIBRARIES := nvidia-cublas==13.1.0.3 nvidia-cufft==12.0.0.61 nvidia-curand==10.4.0.35 nvidia-cusparse==12.6.3.3
 
 .PHONY: demo test test-all test-llama report lint clean
 
@@ -16,6 +18,7 @@ test: $(VENV)/installed
 
 test-all: $(VENV)/installed
 	$(BIN)/pip install --quiet triton
+	$(BIN)/pip install --quiet --no-deps $(NVIDIA_LIBRARIES)
 	$(PYTEST) -m ''
 
 test-llama: $(VENV)/installed

@@ -27,6 +27,13 @@ _TOOLKIT_HEADER = re.compile(
 )
 _ASM = re.compile(r'\b(?:asm|__asm|__asm__)\s*(?:\w+\s*)?\(\s*((?:"(?:\\.|[^"\\\n])*"\s*)+)')
 _MNEMONIC = re.compile(r'(?:^|[;{}"]|\\[nt]|@!?[\w%]+)\s*([a-z]\w*\.[\w.:]*\w)(?=[\s;]|\\[nt])')
+# What the parameters of the macros that define BLAS routines stand for.
+_BLAS_LETTERS = {
+    "X": "S D C Z H HSH HSS TST TSS",
+    "Norm": "S D Sc Dz",
+    "Index": "Is Id Ic Iz",
+    "Mixed": "Cs Zd",
+}
 
 
 class Gap(NamedTuple):
@@ -35,15 +42,33 @@ class Gap(NamedTuple):
     message: str
 
 
+def _stem(name: str) -> str:
+    """Without the endings that a call's other spellings have."""
+    return re.sub(r"(?:_v2)?(?:_64)?$|_internal$", "", name) if name.startswith("cublas") else name
+
+
+def _spellings(pattern: str) -> set[str]:
+    first, *others = pattern.split("##", 2)
+    if not others or others[0] not in _BLAS_LETTERS:
+        return {_stem(first)}
+    return {_stem(first + letters + others[1]) for letters in _BLAS_LETTERS[others[0]].split()}
+
+
 @functools.cache
 def _supported() -> frozenset[str]:
-    """Every API name in our headers, less the library calls that only NVIDIA's libraries have."""
-    names = set(re.findall(_API, "\n".join(header.read_text() for header in HEADERS.rglob("*.h"))))
+    """Every API name in our headers, less the library calls that only the vendors' libraries have."""
+
+    def found(pattern: str, files: str) -> set[str]:
+        return {
+            _stem(name) for file in HEADERS.rglob(files) for name in re.findall(pattern, file.read_text())
+        }
+
+    names = found(_API, "*.h") - found(r"CALL\((\w+)", "nvidia_only/*.def")
     for source in HEADERS.parent.glob("*/*.cu"):
         for pattern, implementation in re.findall(
             r"(?:SCALEPY_ENTRY|ROUTINE)\(([\w#]+),\s*\d+,[\s\\]*(\w+)", source.read_text()
         ):
-            spelled = {pattern.replace("##X##", letter).removesuffix("_v2") for letter in "SDCZH"}
+            spelled = _spellings(pattern)
             names = names - spelled if implementation == "unsupported" else names | spelled
     return frozenset(name for name in names if not name.startswith("cudaGraphicsGL"))
 
@@ -86,7 +111,7 @@ def scan(root: Path) -> list[Gap]:
         found = [
             (call.start(), f"{call[1]} is not supported")
             for call in _CALL.finditer(_blank(text, True))
-            if call[1] not in known
+            if call[1] not in known and _stem(call[1]) not in known
         ]
         for include in _INCLUDE.finditer(text):
             name = include[1]

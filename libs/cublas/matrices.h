@@ -231,11 +231,4 @@ template <class T> void multiply(cudaStream_t stream, Product<T> product) {
   run(multiply_tiles<T, 4, false>, tiles(64));
 }
 
-inline cublasStatus_t status_of(Problem problem) {
-  constexpr cublasStatus_t statuses[] = {CUBLAS_STATUS_SUCCESS,       CUBLAS_STATUS_NOT_INITIALIZED,
-                                         CUBLAS_STATUS_INVALID_VALUE, CUBLAS_STATUS_ALLOC_FAILED,
-                                         CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_EXECUTION_FAILED};
-  return statuses[int(problem)];
-}
-
 }  // namespace scalepy::cuda_x

@@ -125,6 +125,37 @@ void gemv(Handle handle, Operation operation, int m, int n, const T *alpha, cons
                beta, y, y_step);
 }
 
+template <class Scale, class T, class Result>
+void gemv_batch(Handle handle, Operation operation, int m, int n, const Scale *alpha, const void *a, int lda,
+                long long a_step, const void *x, int x_step, long long x_distance, const Scale *beta,
+                const void *y, int y_step, long long y_distance, int batches, bool are_lists) {
+  require(x_step != 0 && y_step != 0);
+  require(!are_lists || (x_step > 0 && y_step > 0), Problem::not_supported);
+  const int rows = operation == CUBLAS_OP_N ? m : n, depth = operation == CUBLAS_OP_N ? n : m;
+  multiply<Scale>(
+      context(handle).stream,
+      {rows, depth != 0, depth, batches, scalar<Scale>(handle, alpha), scalar<Scale>(handle, beta),
+       by_columns(a, data_type<T>, m, lda).under(operation).batched(a_step, are_lists),
+       column_of(static_cast<const T *>(x), depth, x_step).batched(x_distance, are_lists),
+       column_of(static_cast<const Result *>(y), rows, y_step).batched(y_distance, are_lists)});
+}
+
+template <class Scale, class T, class Result>
+void gemv_strided(Handle handle, Operation operation, int m, int n, const Scale *alpha, const T *a, int lda,
+                  long long a_step, const T *x, int x_step, long long x_distance, const Scale *beta,
+                  Result *y, int y_step, long long y_distance, int batches) {
+  gemv_batch<Scale, T, Result>(handle, operation, m, n, alpha, a, lda, a_step, x, x_step, x_distance, beta, y,
+                               y_step, y_distance, batches, false);
+}
+
+template <class Scale, class T, class Result>
+void gemv_listed(Handle handle, Operation operation, int m, int n, const Scale *alpha, const T *const *a,
+                 int lda, const T *const *x, int x_step, const Scale *beta, Result *const *y, int y_step,
+                 int batches) {
+  gemv_batch<Scale, T, Result>(handle, operation, m, n, alpha, a, lda, 0, x, x_step, 0, beta, y, y_step, 0,
+                               batches, true);
+}
+
 template <Structure Kind, class T>
 void symv(Handle handle, Fill fill, int n, const T *alpha, const T *a, int lda, const T *x, int x_step,
           const T *beta, T *y, int y_step) {

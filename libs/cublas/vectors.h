@@ -1,15 +1,8 @@
-// The handle, and level 1.
+// Level 1.
 #pragma once
 
+#include "cublas/handles.h"
 #include "cublas/matrices.h"
-
-struct cublasContext {
-  cudaStream_t stream = nullptr;
-  cublasPointerMode_t pointer_mode = CUBLAS_POINTER_MODE_HOST;
-  cublasMath_t math_mode = CUBLAS_DEFAULT_MATH;  // each mode only permits a faster way, which we do not take
-  cublasAtomicsMode_t atomics_mode = CUBLAS_ATOMICS_NOT_ALLOWED;
-  std::shared_ptr<void> rocm;  // hipBLAS's handle, made on first use
-};
 
 namespace scalepy::cuda_x {
 
@@ -156,8 +149,8 @@ struct Candidate {
   int position;  // from 1
 };
 
-template <int Sign, class T>
-void extreme(cublasHandle_t handle, int length, const T *x, int step, int *result) {
+template <int Sign, class T, class Position>
+void extreme(cublasHandle_t handle, int length, const T *x, int step, Position *result) {
   reduce<Candidate>(
       handle, step > 0 ? length : 0, result,
       [x = Vector(x, length, step)]

@@ -1,4 +1,7 @@
 // cuBLASLt: cuBLAS's product into a float matrix, and then a kernel for the epilogue.
+#include <algorithm>
+#include <atomic>
+
 #include "cublas/matrices.h"
 #include "cublasLt/rocm.h"
 
@@ -15,56 +18,91 @@ void *vendor() {
 template <class T> void create(T **object) { given(object) = new T; }
 template <class T> void destroy(T *object) { delete object; }
 
-void create_product(cublasLtMatmulDesc_t *description, cublasComputeType_t compute, cudaDataType scale_type) {
-  create(description);
-  (*description)->set(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute);
-  (*description)->set(CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale_type);
+template <class T> void reset(T *object, size_t bytes) {
+  require(bytes >= sizeof(T), Problem::no_memory);
+  Attributes(object).reset();
 }
 
-void create_layout(Layout *layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t leading) {
-  create(layout);
-  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_TYPE, type);
-  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_ROWS, rows);
-  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_COLS, columns);
-  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_LD, leading);
-  (*layout)->set(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, 1);
+void reset_product(cublasLtMatmulDesc_t description, size_t bytes, cublasComputeType_t compute,
+                   cudaDataType scale_type) {
+  reset(description, bytes);
+  Attributes(description).set(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE, compute);
+  Attributes(description).set(CUBLASLT_MATMUL_DESC_SCALE_TYPE, scale_type);
 }
 
-void set_attribute(Attributes *object, int attribute, const void *value, size_t bytes) {
-  require(value && bytes <= 8);
-  given(object).values[attribute].assign(static_cast<const char *>(value), bytes);
+void reset_layout(Layout object, size_t bytes, cudaDataType type, uint64_t rows, uint64_t columns,
+                  int64_t leading) {
+  reset(object, bytes);
+  const Attributes layout = object;
+  layout.set(CUBLASLT_MATRIX_LAYOUT_TYPE, type);
+  layout.set(CUBLASLT_MATRIX_LAYOUT_ROWS, rows);
+  layout.set(CUBLASLT_MATRIX_LAYOUT_COLS, columns);
+  layout.set(CUBLASLT_MATRIX_LAYOUT_LD, leading);
 }
 
-void get_attribute(Attributes *object, int attribute, void *value, size_t room, size_t *bytes) {
-  require(given(object).values.contains(attribute), Problem::not_supported);
-  const std::string &stored = object->values[attribute];
+template <auto Reset, class T, class... Arguments>
+void create_description(T **object, Arguments... arguments) {
+  create(object);
+  Reset(*object, sizeof(T), arguments...);
+}
+
+void set_attribute(Attributes object, int attribute, const void *value, size_t bytes) {
+  int64_t widened = 0;
+  require(value && bytes <= sizeof widened);
+  std::memcpy(&widened, value, bytes);
+  object.set(attribute, widened);
+}
+
+void get_attribute(Attributes object, int attribute, void *value, size_t room, size_t *bytes) {
+  const std::span<char> stored = object[attribute];
   require(room == 0 ? bytes != nullptr : value && room >= stored.size());
-  stored.copy(static_cast<char *>(value), room);
+  if (room != 0) std::memcpy(value, stored.data(), stored.size());
   if (bytes) *bytes = stored.size();
 }
 
-void suggest(cublasLtHandle_t handle, cublasLtMatmulDesc_t, Layout, Layout, Layout, Layout,
+// Refuses a product whose description asks for more than we would do.
+void require_served(Attributes wanted, std::initializer_list<Attributes> layouts) {
+  wanted.require_served();
+  for (const Attributes &layout : layouts) {
+    layout.require_served();
+    require(layout.get(CUBLASLT_MATRIX_LAYOUT_ORDER) <= CUBLASLT_ORDER_ROW &&
+                max(layout.get<uint64_t>(CUBLASLT_MATRIX_LAYOUT_ROWS),
+                    layout.get<uint64_t>(CUBLASLT_MATRIX_LAYOUT_COLS)) <= INT_MAX &&
+                layout.get(CUBLASLT_MATRIX_LAYOUT_TYPE) <= CUDA_C_16BF,
+            Problem::not_supported);
+  }
+  constexpr int epilogues[] = {
+      CUBLASLT_EPILOGUE_DEFAULT,   CUBLASLT_EPILOGUE_BIAS,          CUBLASLT_EPILOGUE_RELU,
+      CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU,          CUBLASLT_EPILOGUE_GELU_BIAS,
+      CUBLASLT_EPILOGUE_GELU_AUX,  CUBLASLT_EPILOGUE_GELU_AUX_BIAS, CUBLASLT_EPILOGUE_DGELU,
+      CUBLASLT_EPILOGUE_BGRADA,    CUBLASLT_EPILOGUE_BGRADB};
+  require(std::ranges::count(epilogues, wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE)) != 0 &&
+              wanted.get(CUBLASLT_MATMUL_DESC_POINTER_MODE) <= CUBLASLT_POINTER_MODE_DEVICE,
+          Problem::not_supported);
+}
+
+void suggest(cublasLtHandle_t handle, cublasLtMatmulDesc_t wanted, Layout a, Layout b, Layout c, Layout d,
              cublasLtMatmulPreference_t, int room, cublasLtMatmulHeuristicResult_t *results, int *count) {
   require(handle != nullptr, Problem::bad_handle);
   require(room > 0);
+  given(count) = 0;
+  require_served(wanted, {a, b, c, d});
   given(results) = {};
-  given(count) = 1;
+  *count = 1;
 }
 
 struct Sized : Matrix {
   int rows, columns;
 };
 
-Sized matrix_of(const void *data, Layout layout, cublasOperation_t operation = CUBLAS_OP_N) {
-  const int rows = given(layout).get(CUBLASLT_MATRIX_LAYOUT_ROWS),
-            columns = layout->get(CUBLASLT_MATRIX_LAYOUT_COLS);
-  const int order = layout->get<int>(CUBLASLT_MATRIX_LAYOUT_ORDER);
-  require(order <= CUBLASLT_ORDER_ROW, Problem::not_supported);
-  Matrix matrix = by_columns(data, layout->get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE),
-                             order ? columns : rows, layout->get(CUBLASLT_MATRIX_LAYOUT_LD));
+Sized matrix_of(const void *data, Attributes layout, cublasOperation_t operation = CUBLAS_OP_N) {
+  const int rows = layout.get(CUBLASLT_MATRIX_LAYOUT_ROWS), columns = layout.get(CUBLASLT_MATRIX_LAYOUT_COLS);
+  const int order = layout.get<int>(CUBLASLT_MATRIX_LAYOUT_ORDER);
+  Matrix matrix = by_columns(data, layout.get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE),
+                             order ? columns : rows, layout.get(CUBLASLT_MATRIX_LAYOUT_LD));
   matrix = (order ? matrix.transposed() : matrix)
                .under(operation)
-               .batched(layout->get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET));
+               .batched(layout.get(CUBLASLT_MATRIX_LAYOUT_STRIDED_BATCH_OFFSET));
   return operation == CUBLAS_OP_N ? Sized{matrix, rows, columns} : Sized{matrix, columns, rows};
 }
 
@@ -83,39 +121,39 @@ void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const voi
             Layout c_layout, void *d_data, Layout d_layout, const cublasLtMatmulAlgo_t *, void *, size_t,
             cudaStream_t stream) {
   require(handle != nullptr, Problem::bad_handle);
-  const Attributes &wanted = given(description);
+  const Attributes wanted = description;
+  require_served(wanted, {a_layout, b_layout, c_layout, d_layout});
   const Sized a = matrix_of(a_data, a_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSA));
   const Sized b = matrix_of(b_data, b_layout, wanted.get<cublasOperation_t>(CUBLASLT_MATMUL_DESC_TRANSB));
   const Sized c = matrix_of(c_data, c_layout), d = matrix_of(d_data, d_layout);
   require(a.columns == b.rows && a.rows == d.rows && b.columns == d.columns && c.rows == d.rows &&
           c.columns == d.columns);
-  const int batches = d_layout->get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT),
+  const int batches = Attributes(d_layout).get<int>(CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT),
             pointer_mode = wanted.get<int>(CUBLASLT_MATMUL_DESC_POINTER_MODE);
-  const int epilogue = wanted.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT);
+  const int epilogue = wanted.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE);
   const auto scale_type = wanted.get<cudaDataType>(CUBLASLT_MATMUL_DESC_SCALE_TYPE);
   const Matrix bias = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_BIAS_POINTER),
-                       wanted.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, d.type), 1, 0,
+                       wanted.type(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, d.type), 1, 0,
                        wanted.get(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)};
-  const Matrix saved = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER), d.type, 1,
+  const Matrix saved = {wanted.get<void *>(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER),
+                        wanted.type(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_DATA_TYPE, d.type), 1,
                         wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD),
                         wanted.get(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_BATCH_STRIDE)};
   const bool saves = (epilogue & CUBLASLT_EPILOGUE_GELU_AUX) == CUBLASLT_EPILOGUE_GELU_AUX,
              sums = epilogue >= CUBLASLT_EPILOGUE_BGRADA;
   require((bias.data || !(sums || epilogue & CUBLASLT_EPILOGUE_BIAS)) &&
           (saved.data || !(saves || epilogue == CUBLASLT_EPILOGUE_DGELU)));
-  require(pointer_mode <= CUBLASLT_POINTER_MODE_DEVICE && d.type != CUDA_R_8I, Problem::not_supported);
-  require(
-      !wanted.get(CUBLASLT_MATMUL_DESC_A_SCALE_POINTER) && !wanted.get(CUBLASLT_MATMUL_DESC_B_SCALE_POINTER),
-      Problem::not_supported);
+  require(d.type != CUDA_R_8I, Problem::not_supported);
 
   if (accepted([&] {
-        matmul_on_rocm(*handle, wanted, alpha, {a_data, *a_layout}, {b_data, *b_layout}, beta,
-                       {c_data, *c_layout}, {d_data, *d_layout}, stream);
+        matmul_on_rocm(*handle, wanted, alpha, {a_data, a_layout}, {b_data, b_layout}, beta,
+                       {c_data, c_layout}, {d_data, d_layout}, stream);
       }))
     return;
   with_arithmetic(scale_type, [&]<class T>(T) {
     require(serves<T>(c.type) && serves<T>(d.type) &&
-                (epilogue == CUBLASLT_EPILOGUE_DEFAULT || std::is_same_v<T, float>),
+                (epilogue == CUBLASLT_EPILOGUE_DEFAULT ||
+                 (std::is_same_v<T, float> && serves<T>(bias.type) && serves<T>(saved.type))),
             Problem::not_supported);
     const size_t size = size_t(d.rows) * d.columns;
     const Scratch<T> products(size * batches, stream);
@@ -154,23 +192,44 @@ void matmul(cublasLtHandle_t handle, cublasLtMatmulDesc_t description, const voi
   });
 }
 
+// We use none of the processor's optional instructions, so every mask is obeyed.
+unsigned exchange_mask(unsigned mask) {
+  static std::atomic<unsigned> current;
+  return current.exchange(mask);
+}
+
 }  // namespace
 }  // namespace scalepy::cuda_x
 
 using namespace scalepy::cuda_x;
 
+extern "C" const char *cublasLtGetStatusName(cublasStatus_t status) { return text_of(status).name; }
+extern "C" const char *cublasLtGetStatusString(cublasStatus_t status) { return text_of(status).description; }
+
+SCALEPY_QUERY(size_t, cublasLtGetVersion, 0, constant<CUBLAS_VERSION>)
+SCALEPY_QUERY(size_t, cublasLtGetCudartVersion, 0, constant<CUDART_VERSION>)
+SCALEPY_QUERY(unsigned, cublasLtDisableCpuInstructionsSetMask, 1, exchange_mask)
+SCALEPY_ENTRY(cublasLtGetProperty, 2, get_property<CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH>)
+SCALEPY_ENTRY(cublasLtMatmulDescInit_internal, 4, reset_product)
+SCALEPY_ENTRY(cublasLtMatrixLayoutInit_internal, 6, reset_layout)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceInit_internal, 2, reset)
 SCALEPY_ENTRY(cublasLtCreate, 1, create)
 SCALEPY_ENTRY(cublasLtDestroy, 1, destroy)
-SCALEPY_ENTRY(cublasLtMatmulDescCreate, 3, create_product)
+SCALEPY_ENTRY(cublasLtMatmulDescCreate, 3, create_description<reset_product>)
 SCALEPY_ENTRY(cublasLtMatmulDescDestroy, 1, destroy)
 SCALEPY_ENTRY(cublasLtMatmulDescSetAttribute, 4, set_attribute)
 SCALEPY_ENTRY(cublasLtMatmulDescGetAttribute, 5, get_attribute)
-SCALEPY_ENTRY(cublasLtMatrixLayoutCreate, 5, create_layout)
+SCALEPY_ENTRY(cublasLtMatrixLayoutCreate, 5, create_description<reset_layout>)
 SCALEPY_ENTRY(cublasLtMatrixLayoutDestroy, 1, destroy)
 SCALEPY_ENTRY(cublasLtMatrixLayoutSetAttribute, 4, set_attribute)
 SCALEPY_ENTRY(cublasLtMatrixLayoutGetAttribute, 5, get_attribute)
-SCALEPY_ENTRY(cublasLtMatmulPreferenceCreate, 1, create)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceCreate, 1, create_description<reset<cublasLtMatmulPreferenceOpaque_t>>)
 SCALEPY_ENTRY(cublasLtMatmulPreferenceDestroy, 1, destroy)
 SCALEPY_ENTRY(cublasLtMatmulPreferenceSetAttribute, 4, set_attribute)
+SCALEPY_ENTRY(cublasLtMatmulPreferenceGetAttribute, 5, get_attribute)
 SCALEPY_ENTRY(cublasLtMatmulAlgoGetHeuristic, 10, suggest)
 SCALEPY_ENTRY(cublasLtMatmul, 16, matmul)
+SCALEPY_ENTRY(cublasLtLoggerForceDisable, 0, unsupported)
+
+#define __SCALEPY_CALL SCALEPY_NVIDIA_ONLY
+#include <scalepy/nvidia_only/cublasLt.def>

@@ -1,6 +1,7 @@
 // The products that hipBLASLt does for cuBLASLt.
 #pragma once
 
+#include "cublas/handles.h"
 #include "cublas/rocm.h"
 #include "cublasLt/attributes.h"
 
@@ -33,7 +34,7 @@ inline std::shared_ptr<void> rocm_product(const Attributes &ours, cudaDataType r
     CUBLASLT_EPILOGUE_##name, HIPBLASLT_EPILOGUE_##name \
   }
   const int epilogue =
-      translated(ours.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE, CUBLASLT_EPILOGUE_DEFAULT),
+      translated(ours.get<int>(CUBLASLT_MATMUL_DESC_EPILOGUE),
                  {BOTH(DEFAULT), BOTH(RELU), BOTH(BIAS), BOTH(RELU_BIAS), BOTH(GELU), BOTH(GELU_BIAS)});
 #undef BOTH
   const auto product =
@@ -49,21 +50,21 @@ inline std::shared_ptr<void> rocm_product(const Attributes &ours, cudaDataType r
   if (epilogue & HIPBLASLT_EPILOGUE_BIAS) {
     set(HIPBLASLT_MATMUL_DESC_BIAS_POINTER, ours.get<void *>(CUBLASLT_MATMUL_DESC_BIAS_POINTER));
     set(HIPBLASLT_MATMUL_DESC_BIAS_DATA_TYPE,
-        for_rocm(ours.get(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, result_type)));
+        for_rocm(ours.type(CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, result_type)));
   }
   return product;
 }
 
 struct Operand {
   const void *data;
-  const Attributes &layout;
+  Attributes layout;
 };
 
 inline void matmul_on_rocm(cublasLtContext &context, const Attributes &wanted, const void *alpha, Operand a,
                            Operand b, const void *beta, Operand c, Operand d, cudaStream_t stream) {
   void *const queue = hipblaslt().stream_of(stream);
-  std::call_once(context.rocm_made,
-                 [&] { context.rocm = hipblaslt().make("hipblasLtCreate", "hipblasLtDestroy"); });
+  std::call_once(context.hipblaslt_made,
+                 [&] { context.hipblaslt = hipblaslt().make("hipblasLtCreate", "hipblasLtDestroy"); });
   const auto product = rocm_product(wanted, d.layout.get<cudaDataType>(CUBLASLT_MATRIX_LAYOUT_TYPE));
   const std::shared_ptr<void> layouts[] = {rocm_layout(a.layout), rocm_layout(b.layout),
                                            rocm_layout(c.layout), rocm_layout(d.layout)};
@@ -74,15 +75,15 @@ inline void matmul_on_rocm(cublasLtContext &context, const Attributes &wanted, c
       {};  // larger than hipblasLtMatmulHeuristicResult_t, which begins with the algorithm
   int count = 0;
   try {
-    hipblaslt()("hipblasLtMatmulAlgoGetHeuristic", context.rocm.get(), product.get(), layouts[0].get(),
+    hipblaslt()("hipblasLtMatmulAlgoGetHeuristic", context.hipblaslt.get(), product.get(), layouts[0].get(),
                 layouts[1].get(), layouts[2].get(), layouts[3].get(), preference.get(), 1, suggestion,
                 &count);
   } catch (Problem) {  // as on a GPU for which it has no kernels
   }
   decline_unless(count != 0);
-  hipblaslt()("hipblasLtMatmul", context.rocm.get(), product.get(), alpha, a.data, layouts[0].get(), b.data,
-              layouts[1].get(), beta, c.data, layouts[2].get(), d.data, layouts[3].get(), suggestion, nullptr,
-              size_t(0), queue);
+  hipblaslt()("hipblasLtMatmul", context.hipblaslt.get(), product.get(), alpha, a.data, layouts[0].get(),
+              b.data, layouts[1].get(), beta, c.data, layouts[2].get(), d.data, layouts[3].get(), suggestion,
+              nullptr, size_t(0), queue);
 }
 
 }  // namespace scalepy::cuda_x

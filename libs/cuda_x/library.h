@@ -5,6 +5,7 @@
 
 #include <cuda_runtime.h>
 #include <dlfcn.h>
+#include <library_types.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -22,8 +23,10 @@ namespace scalepy::cuda_x {
 // Each library has its own numbers for these.
 enum class Problem { none, bad_handle, bad_value, no_memory, not_supported, failed };
 
+[[noreturn, gnu::noinline]] inline void fail(Problem problem) { throw problem; }
+
 inline void require(bool condition, Problem problem = Problem::bad_value) {
-  if (!condition) throw problem;
+  if (!condition) fail(problem);
 }
 
 inline void check(cudaError_t error) {
@@ -69,8 +72,29 @@ inline void *open_vendor(const char *name, std::initializer_list<const char *> v
   return library;
 }
 
-template <class Action> Problem attempt(const char *function, Action action) {
+[[gnu::noinline]] inline void *find_in(void *library, const char *function) {
+  return library ? dlsym(library, function) : nullptr;
+}
+
+// A reference to a callable. With it, the hundreds of entry points share one copy of the code around them.
+template <class Result, class... Parameters> class Callback {
+ public:
+  template <class Callable>
+  Callback(const Callable &callable)
+      : callable_(&callable), call_([](const void *erased, Parameters... arguments) {
+          return (*static_cast<const Callable *>(erased))(arguments...);
+        }) {}
+  Result operator()(Parameters... arguments) const { return call_(callable_, arguments...); }
+
+ private:
+  const void *callable_;
+  Result (*call_)(const void *, Parameters...);
+};
+
+// The objects of NVIDIA's library are not ours, so what that library lacks is not supported.
+[[gnu::noinline]] inline Problem attempt(const char *function, void *vendor, Callback<void> action) {
   try {
+    require(!vendor, Problem::not_supported);
     action();
     return Problem::none;
   } catch (Problem problem) {
@@ -81,7 +105,14 @@ template <class Action> Problem attempt(const char *function, Action action) {
   }
 }
 
-template <class... Arguments> void unsupported(Arguments...) { throw Problem::not_supported; }
+template <class... Arguments> void unsupported(Arguments...) { fail(Problem::not_supported); }
+
+template <int Major, int Minor, int Patch> void get_property(libraryPropertyType type, int *value) {
+  require(unsigned(type) <= PATCH_LEVEL);
+  given(value) = type == MAJOR_VERSION ? Major : type == MINOR_VERSION ? Minor : Patch;
+}
+
+template <auto Value> auto constant() { return Value; }
 
 template <class... Parameters, class... Arguments>
 void launch(void (*kernel)(Parameters...), dim3 grid, dim3 block, cudaStream_t stream,
@@ -124,14 +155,27 @@ template <class T> class Scratch {
 
 }  // namespace scalepy::cuda_x
 
+#define SCALEPY_FORWARD(symbol, arity)                       \
+  static void *const forwarded = find_in(vendor(), #symbol); \
+  if (forwarded) return reinterpret_cast<decltype(&symbol)>(forwarded)(SCALEPY_ARGUMENTS(arity))
+
 // Defines a function of a library's header. The library provides `vendor()` and `status_of(Problem)`.
-#define SCALEPY_ENTRY(symbol, arity, ...)                                                   \
-  extern "C" decltype(status_of({})) symbol(SCALEPY_PARAMETERS(arity, symbol)) {            \
-    static const auto forwarded =                                                           \
-        reinterpret_cast<decltype(&symbol)>(vendor() ? dlsym(vendor(), #symbol) : nullptr); \
-    if (forwarded) return forwarded(SCALEPY_ARGUMENTS(arity));                              \
-    return status_of(scalepy::cuda_x::attempt(#symbol, [&] {                                \
-      scalepy::cuda_x::require(!vendor(), scalepy::cuda_x::Problem::not_supported);         \
-      __VA_ARGS__(SCALEPY_ARGUMENTS(arity));                                                \
-    }));                                                                                    \
+#define SCALEPY_ENTRY(symbol, arity, ...)                                                         \
+  extern "C" decltype(status_of({})) symbol(SCALEPY_PARAMETERS(arity, symbol)) {                  \
+    SCALEPY_FORWARD(symbol, arity);                                                               \
+    return status_of(attempt(#symbol, vendor(), [&] { __VA_ARGS__(SCALEPY_ARGUMENTS(arity)); })); \
   }
+
+// A function that gives a value and no status.
+#define SCALEPY_QUERY(Result, symbol, arity, ...)               \
+  extern "C" Result symbol(SCALEPY_PARAMETERS(arity, symbol)) { \
+    SCALEPY_FORWARD(symbol, arity);                             \
+    return __VA_ARGS__(SCALEPY_ARGUMENTS(arity));               \
+  }
+
+// A row of a table in include/scalepy/nvidia_only.
+#ifdef __CUDA_ARCH__
+#define SCALEPY_NVIDIA_ONLY(...)
+#else
+#define SCALEPY_NVIDIA_ONLY(symbol, ...) SCALEPY_ENTRY(symbol, SCALEPY_COUNT(__VA_ARGS__), unsupported)
+#endif

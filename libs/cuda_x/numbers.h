@@ -62,6 +62,7 @@ inline constexpr cudaDataType data_type = std::is_same_v<T, float>             ?
                                           : std::is_same_v<T, double>          ? CUDA_R_64F
                                           : std::is_same_v<T, cuComplex>       ? CUDA_C_32F
                                           : std::is_same_v<T, cuDoubleComplex> ? CUDA_C_64F
+                                          : std::is_same_v<T, __nv_bfloat16>   ? CUDA_R_16BF
                                           : std::is_same_v<T, int>             ? CUDA_R_32I
                                                                                : CUDA_R_16F;
 

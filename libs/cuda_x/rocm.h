@@ -73,12 +73,16 @@ class RocmLibrary {
     return found;
   }
 
-  bool has(const std::string &function) const { return library_ && dlsym(library_, function.c_str()); }
+  void *find(const std::string &function) const { return find_in(library_, function.c_str()); }
 
   // The arguments must have the types of the function's parameters.
   template <class... Arguments> void operator()(const std::string &function, Arguments... arguments) const {
-    const auto found = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, function.c_str()));
-    const int status = found ? found(arguments...) : statuses_.not_supported;
+    const auto found = reinterpret_cast<int (*)(Arguments...)>(find(function));
+    decline_unless(found);
+    check_status(found(arguments...));
+  }
+
+  void check_status(int status) const {
     decline_unless(status != statuses_.not_supported);
     require(status != statuses_.no_memory, Problem::no_memory);
     require(status != statuses_.bad_value);

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <tuple>
 
 #include "cuda_x/rocm.h"
 #include "cufft/transform.h"
@@ -122,30 +123,23 @@ template <auto Describe, class... Arguments> void plan(cufftHandle *handle, Argu
   plan_at(*handle).shape = shape;
 }
 
-void make_plan(cufftHandle handle, const Shape &shape, size_t *work_bytes) {
-  plan_at(handle).shape = shape;
-  get_size(handle, work_bytes);
+// Gives the shape that the arguments describe. The last is where the program wants the size of the work area.
+template <auto Describe, class... Arguments> Shape estimate(Arguments... arguments) {
+  const std::tuple all(arguments...);
+  const Shape shape = [&]<size_t... Index>(std::index_sequence<Index...>) {
+    return Describe(std::get<Index>(all)...);
+  }(std::make_index_sequence<sizeof...(Arguments) - 1>());
+  given(std::get<sizeof...(Arguments) - 1>(all)) = 0;
+  return shape;
 }
 
-void make_plan_1d(cufftHandle handle, int size, cufftType type, int batches, size_t *work_bytes) {
-  make_plan(handle, shape_1d(size, type, batches), work_bytes);
-}
-void make_plan_2d(cufftHandle handle, int rows, int columns, cufftType type, size_t *work_bytes) {
-  make_plan(handle, shape_2d(rows, columns, type), work_bytes);
+template <auto Describe, class... Arguments> void size_for(cufftHandle handle, Arguments... arguments) {
+  plan_at(handle);
+  estimate<Describe>(arguments...);
 }
 
-void make_plan_3d(cufftHandle handle, int planes, int rows, int columns, cufftType type, size_t *work_bytes) {
-  make_plan(handle, shape_3d(planes, rows, columns, type), work_bytes);
-}
-
-template <class Size>
-void make_plan_many(cufftHandle handle, int rank, Size *sizes, Size *input_extents, Size input_step,
-                    Size input_distance, Size *output_extents, Size output_step, Size output_distance,
-                    cufftType type, Size batches, size_t *work_bytes) {
-  make_plan(handle,
-            shape_many(rank, sizes, input_extents, input_step, input_distance, output_extents, output_step,
-                       output_distance, type, batches),
-            work_bytes);
+template <auto Describe, class... Arguments> void make_plan(cufftHandle handle, Arguments... arguments) {
+  plan_at(handle).shape = estimate<Describe>(arguments...);
 }
 
 void execute_on_rocm(const Shape &shape, cudaStream_t stream, void *input, void *output, int sign) {
@@ -232,18 +226,31 @@ SCALEPY_ENTRY(cufftGetVersion, 1, get_version)
 SCALEPY_ENTRY(cufftGetSize, 2, get_size)
 SCALEPY_ENTRY(cufftSetAutoAllocation, 2, offer_work_area)
 SCALEPY_ENTRY(cufftSetWorkArea, 2, offer_work_area)
+SCALEPY_ENTRY(cufftGetProperty, 2, get_property<CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH>)
 SCALEPY_ENTRY(cufftPlan1d, 4, plan<shape_1d>)
-SCALEPY_ENTRY(cufftMakePlan1d, 5, make_plan_1d)
+SCALEPY_ENTRY(cufftMakePlan1d, 5, make_plan<shape_1d>)
+SCALEPY_ENTRY(cufftGetSize1d, 5, size_for<shape_1d>)
+SCALEPY_ENTRY(cufftEstimate1d, 4, estimate<shape_1d>)
 SCALEPY_ENTRY(cufftPlan2d, 4, plan<shape_2d>)
-SCALEPY_ENTRY(cufftMakePlan2d, 5, make_plan_2d)
+SCALEPY_ENTRY(cufftMakePlan2d, 5, make_plan<shape_2d>)
+SCALEPY_ENTRY(cufftGetSize2d, 5, size_for<shape_2d>)
+SCALEPY_ENTRY(cufftEstimate2d, 4, estimate<shape_2d>)
 SCALEPY_ENTRY(cufftPlan3d, 5, plan<shape_3d>)
-SCALEPY_ENTRY(cufftMakePlan3d, 6, make_plan_3d)
+SCALEPY_ENTRY(cufftMakePlan3d, 6, make_plan<shape_3d>)
+SCALEPY_ENTRY(cufftGetSize3d, 6, size_for<shape_3d>)
+SCALEPY_ENTRY(cufftEstimate3d, 5, estimate<shape_3d>)
 SCALEPY_ENTRY(cufftPlanMany, 11, plan<shape_many<int>>)
-SCALEPY_ENTRY(cufftMakePlanMany, 12, make_plan_many)
-SCALEPY_ENTRY(cufftMakePlanMany64, 12, make_plan_many)
+SCALEPY_ENTRY(cufftMakePlanMany, 12, make_plan<shape_many<int>>)
+SCALEPY_ENTRY(cufftGetSizeMany, 12, size_for<shape_many<int>>)
+SCALEPY_ENTRY(cufftEstimateMany, 11, estimate<shape_many<int>>)
+SCALEPY_ENTRY(cufftMakePlanMany64, 12, make_plan<shape_many<long long>>)
+SCALEPY_ENTRY(cufftGetSizeMany64, 12, size_for<shape_many<long long>>)
 SCALEPY_ENTRY(cufftExecC2C, 4, execute<CUFFT_C2C>)
 SCALEPY_ENTRY(cufftExecR2C, 3, execute<CUFFT_R2C>)
 SCALEPY_ENTRY(cufftExecC2R, 3, execute<CUFFT_C2R>)
 SCALEPY_ENTRY(cufftExecZ2Z, 4, execute<CUFFT_Z2Z>)
 SCALEPY_ENTRY(cufftExecD2Z, 3, execute<CUFFT_D2Z>)
 SCALEPY_ENTRY(cufftExecZ2D, 3, execute<CUFFT_Z2D>)
+
+#define __SCALEPY_CALL SCALEPY_NVIDIA_ONLY
+#include <scalepy/nvidia_only/cufft.def>

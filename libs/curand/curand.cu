@@ -150,6 +150,7 @@ SCALEPY_ENTRY(curandCreateGenerator, 2, create<false>)
 SCALEPY_ENTRY(curandCreateGeneratorHost, 2, create<true>)
 SCALEPY_ENTRY(curandDestroyGenerator, 1, destroy)
 SCALEPY_ENTRY(curandGetVersion, 1, get_version)
+SCALEPY_ENTRY(curandGetProperty, 2, get_property<CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH>)
 SCALEPY_ENTRY(curandSetStream, 2, set_stream)
 SCALEPY_ENTRY(curandSetPseudoRandomGeneratorSeed, 2, set_seed)
 SCALEPY_ENTRY(curandSetGeneratorOffset, 2, set_offset)
@@ -162,6 +163,6 @@ SCALEPY_ENTRY(curandGenerateNormal, 5, generate<Normal>)
 SCALEPY_ENTRY(curandGenerateNormalDouble, 5, generate<Normal>)
 SCALEPY_ENTRY(curandGenerateLogNormal, 5, generate<LogNormal>)
 SCALEPY_ENTRY(curandGenerateLogNormalDouble, 5, generate<LogNormal>)
-SCALEPY_ENTRY(curandGenerateLongLong, 3, unsupported)
-SCALEPY_ENTRY(curandGeneratePoisson, 4, unsupported)
-SCALEPY_ENTRY(curandSetQuasiRandomGeneratorDimensions, 2, unsupported)
+
+#define __SCALEPY_CALL SCALEPY_NVIDIA_ONLY
+#include <scalepy/nvidia_only/curand.def>

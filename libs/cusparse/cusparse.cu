@@ -1,13 +1,13 @@
 // cuSPARSE: products of a sparse and a dense matrix, and conversions.
 #include <tuple>
 
+#include "cusparse/descriptions.h"
 #include "cusparse/rocm.h"
 
 namespace scalepy::cuda_x {
 namespace {
 
 using Handle = cusparseHandle_t;
-using Sparse = cusparseSpMatDescr;
 
 void *vendor() {
   static void *const library = open_vendor("cusparse", {"12"});
@@ -23,70 +23,7 @@ cusparseStatus_t status_of(Problem problem) {
 
 cudaStream_t stream_of(Handle handle) { return given(handle, Problem::bad_handle).stream; }
 
-// Descriptions
-
-template <class T> void create(T **object) { given(object) = new T; }
-template <class T> void destroy(T *object) { delete object; }
-template <auto Field, class Object, class T> void set(Object *object, T value) {
-  given(object).*Field = value;
-}
-template <auto Field, class Object, class T> void get(Object *object, T *value) {
-  given(value) = given(object).*Field;
-}
-template <class T> void set_values(T *object, void *values) { given(object).values = values; }
 void get_version(Handle, int *version) { given(version) = CUSPARSE_VERSION; }
-
-template <Format Kind, class Result>
-void create_compressed(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer,
-                       const void *inner, const void *values, cusparseIndexType_t outer_type,
-                       cusparseIndexType_t inner_type, cusparseIndexBase_t base, cudaDataType type) {
-  require(rows >= 0 && columns >= 0 && count >= 0);
-  if (Kind == Format::csc) std::swap(rows, columns);
-  given(matrix) = new Sparse{Kind,
-                             rows,
-                             columns,
-                             count,
-                             indices_at(outer, outer_type, base),
-                             indices_at(inner, inner_type, base),
-                             const_cast<void *>(values),
-                             type};
-}
-
-template <class Result>
-void create_coordinates(Result *matrix, int64_t rows, int64_t columns, int64_t count, const void *outer,
-                        const void *inner, const void *values, cusparseIndexType_t index_type,
-                        cusparseIndexBase_t base, cudaDataType type) {
-  create_compressed<Format::coo>(matrix, rows, columns, count, outer, inner, values, index_type, index_type,
-                                 base, type);
-}
-
-template <class Result>
-void create_vector(Result *vector, int64_t size, const void *values, cudaDataType type) {
-  require(size >= 0);
-  given(vector) = new cusparseDnVecDescr{{size, 1, 1, 0, const_cast<void *>(values), type}};
-}
-
-template <class Result>
-void create_dense(Result *matrix, int64_t rows, int64_t columns, int64_t leading, const void *values,
-                  cudaDataType type, cusparseOrder_t order) {
-  const bool by_rows = order == CUSPARSE_ORDER_ROW;
-  require(rows >= 0 && columns >= 0 && leading >= (by_rows ? columns : rows) &&
-          (by_rows || order == CUSPARSE_ORDER_COL));
-  given(matrix) = new cusparseDnMatDescr{
-      {rows, columns, by_rows ? leading : 1, by_rows ? 1 : leading, const_cast<void *>(values), type}};
-}
-
-void get_size(const Sparse *matrix, int64_t *rows, int64_t *columns, int64_t *count) {
-  given(given(matrix).is_by_columns() ? columns : rows) = matrix->lines;
-  given(matrix->is_by_columns() ? rows : columns) = matrix->line_length;
-  given(count) = matrix->count;
-}
-
-void set_pointers(Sparse *matrix, void *outer, void *inner, void *values) {
-  given(matrix).outer.data = outer;
-  matrix->inner.data = inner;
-  matrix->values = values;
-}
 
 // Work space comes from the stream's pool, so there is nothing to give or to prepare.
 template <class... Arguments> void buffer_size(Handle handle, Arguments... arguments) {
@@ -308,6 +245,8 @@ using namespace scalepy::cuda_x;
 SCALEPY_ENTRY(cusparseCreate, 1, create)
 SCALEPY_ENTRY(cusparseDestroy, 1, destroy)
 SCALEPY_ENTRY(cusparseGetVersion, 2, get_version)
+SCALEPY_ENTRY(cusparseGetProperty, 2,
+              get_property<CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH>)
 SCALEPY_ENTRY(cusparseSetStream, 2, set<&cusparseContext::stream>)
 SCALEPY_ENTRY(cusparseGetStream, 2, get<&cusparseContext::stream>)
 SCALEPY_ENTRY(cusparseSetPointerMode, 2, set<&cusparseContext::pointer_mode>)
@@ -316,6 +255,12 @@ SCALEPY_ENTRY(cusparseCreateMatDescr, 1, create)
 SCALEPY_ENTRY(cusparseDestroyMatDescr, 1, destroy)
 SCALEPY_ENTRY(cusparseSetMatType, 2, set<&cusparseMatDescr::type>)
 SCALEPY_ENTRY(cusparseSetMatIndexBase, 2, set<&cusparseMatDescr::base>)
+SCALEPY_ENTRY(cusparseSetMatFillMode, 2, set<&cusparseMatDescr::fill>)
+SCALEPY_ENTRY(cusparseSetMatDiagType, 2, set<&cusparseMatDescr::diagonal>)
+SCALEPY_QUERY(cusparseMatrixType_t, cusparseGetMatType, 1, field_of<&cusparseMatDescr::type>)
+SCALEPY_QUERY(cusparseIndexBase_t, cusparseGetMatIndexBase, 1, field_of<&cusparseMatDescr::base>)
+SCALEPY_QUERY(cusparseFillMode_t, cusparseGetMatFillMode, 1, field_of<&cusparseMatDescr::fill>)
+SCALEPY_QUERY(cusparseDiagType_t, cusparseGetMatDiagType, 1, field_of<&cusparseMatDescr::diagonal>)
 SCALEPY_ENTRY(cusparseCreateCsr, 11, create_compressed<Format::csr>)
 SCALEPY_ENTRY(cusparseCreateCsc, 11, create_compressed<Format::csc>)
 SCALEPY_ENTRY(cusparseCreateCoo, 10, create_coordinates)
@@ -330,6 +275,24 @@ SCALEPY_ENTRY(cusparseDestroySpMat, 1, destroy)
 SCALEPY_ENTRY(cusparseDestroyDnVec, 1, destroy)
 SCALEPY_ENTRY(cusparseDestroyDnMat, 1, destroy)
 SCALEPY_ENTRY(cusparseSpMatGetSize, 4, get_size)
+SCALEPY_ENTRY(cusparseSpMatGetFormat, 2, get_format)
+SCALEPY_ENTRY(cusparseSpMatGetIndexBase, 2, get_base)
+SCALEPY_ENTRY(cusparseCsrGet, 11, get_compressed<Format::csr>)
+SCALEPY_ENTRY(cusparseCscGet, 11, get_compressed<Format::csc>)
+SCALEPY_ENTRY(cusparseCooGet, 10, get_coordinates)
+SCALEPY_ENTRY(cusparseDnVecGet, 4, get_vector)
+SCALEPY_ENTRY(cusparseDnMatGet, 7, get_dense)
+SCALEPY_ENTRY(cusparseSpMatGetValues, 2, get_values)
+SCALEPY_ENTRY(cusparseDnVecGetValues, 2, get_values)
+SCALEPY_ENTRY(cusparseDnMatGetValues, 2, get_values)
+SCALEPY_ENTRY(cusparseConstCsrGet, 11, get_compressed<Format::csr>)
+SCALEPY_ENTRY(cusparseConstCscGet, 11, get_compressed<Format::csc>)
+SCALEPY_ENTRY(cusparseConstCooGet, 10, get_coordinates)
+SCALEPY_ENTRY(cusparseConstDnVecGet, 4, get_vector)
+SCALEPY_ENTRY(cusparseConstDnMatGet, 7, get_dense)
+SCALEPY_ENTRY(cusparseConstSpMatGetValues, 2, get_values)
+SCALEPY_ENTRY(cusparseConstDnVecGetValues, 2, get_values)
+SCALEPY_ENTRY(cusparseConstDnMatGetValues, 2, get_values)
 SCALEPY_ENTRY(cusparseSpMatSetValues, 2, set_values)
 SCALEPY_ENTRY(cusparseDnVecSetValues, 2, set_values)
 SCALEPY_ENTRY(cusparseDnMatSetValues, 2, set_values)
@@ -351,6 +314,10 @@ SCALEPY_ENTRY(cusparseDenseToSparse_analysis, 5, count_nonzeros)
 SCALEPY_ENTRY(cusparseDenseToSparse_convert, 5, to_sparse)
 SCALEPY_ENTRY(cusparseXcoo2csr, 6, compress)
 SCALEPY_ENTRY(cusparseXcsr2coo, 6, expand)
+SCALEPY_ENTRY(cusparseLoggerForceDisable, 0, unsupported)
+
+#define __SCALEPY_CALL SCALEPY_NVIDIA_ONLY
+#include <scalepy/nvidia_only/cusparse.def>
 
 extern "C" const char *cusparseGetErrorName(cusparseStatus_t status) {
   return unsigned(status) < std::size(status_names) ? status_names[status] : "unrecognized error code";

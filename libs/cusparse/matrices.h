@@ -54,7 +54,9 @@ struct Dense {
 }  // namespace scalepy::cuda_x
 
 struct cusparseDnVecDescr : scalepy::cuda_x::Dense {};
-struct cusparseDnMatDescr : scalepy::cuda_x::Dense {};
+struct cusparseDnMatDescr : scalepy::cuda_x::Dense {
+  cusparseOrder_t order;
+};
 
 // A line is a row, or for CSC a column. `outer` holds the start of each line, or for COO the line of each
 // entry.
@@ -78,6 +80,8 @@ struct cusparseSpMatDescr {
 struct cusparseMatDescr {
   cusparseMatrixType_t type = CUSPARSE_MATRIX_TYPE_GENERAL;
   cusparseIndexBase_t base = CUSPARSE_INDEX_BASE_ZERO;
+  cusparseFillMode_t fill = CUSPARSE_FILL_MODE_LOWER;
+  cusparseDiagType_t diagonal = CUSPARSE_DIAG_TYPE_NON_UNIT;
 };
 
 struct cusparseContext {

@@ -6,7 +6,14 @@
 #include "driver_types.h"
 #include "library_types.h"
 
+#define CUFFT_VER_MAJOR 12
+#define CUFFT_VER_MINOR 0
+#define CUFFT_VER_PATCH 0
+#define CUFFT_VER_BUILD 61
 #define CUFFT_VERSION 12000
+#define CUFFTAPI
+#define CUFFT_PLAN_NULL -1
+#define CUFFT_COMPATIBILITY_DEFAULT CUFFT_COMPATIBILITY_FFTW_PADDING
 #define CUFFT_FORWARD -1
 #define CUFFT_INVERSE 1
 
@@ -51,6 +58,15 @@ typedef enum {
 } cufftType,
     cufftType_t;
 
+typedef enum cufftCompatibility_t {
+  CUFFT_COMPATIBILITY_FFTW_PADDING = 1,
+} cufftCompatibility;
+
+typedef enum cufftProperty_t {
+  NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT = 1,
+  NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS = 2,
+} cufftProperty;
+
 __SCALEPY_BEGIN_C
 
 cufftResult cufftCreate(cufftHandle *plan);
@@ -77,6 +93,24 @@ cufftResult cufftMakePlanMany64(cufftHandle plan, int rank, long long *sizes, lo
                                 long long input_step, long long input_distance, long long *output_embedding,
                                 long long output_step, long long output_distance, cufftType type,
                                 long long batches, size_t *work_bytes);
+cufftResult cufftGetProperty(libraryPropertyType type, int *value);
+cufftResult cufftEstimate1d(int size, cufftType type, int batches, size_t *work_bytes);
+cufftResult cufftGetSize1d(cufftHandle plan, int size, cufftType type, int batches, size_t *work_bytes);
+cufftResult cufftEstimate2d(int rows, int columns, cufftType type, size_t *work_bytes);
+cufftResult cufftGetSize2d(cufftHandle plan, int rows, int columns, cufftType type, size_t *work_bytes);
+cufftResult cufftEstimate3d(int planes, int rows, int columns, cufftType type, size_t *work_bytes);
+cufftResult cufftGetSize3d(cufftHandle plan, int planes, int rows, int columns, cufftType type,
+                           size_t *work_bytes);
+cufftResult cufftEstimateMany(int rank, int *sizes, int *input_embedding, int input_step, int input_distance,
+                              int *output_embedding, int output_step, int output_distance, cufftType type,
+                              int batches, size_t *work_bytes);
+cufftResult cufftGetSizeMany(cufftHandle plan, int rank, int *sizes, int *input_embedding, int input_step,
+                             int input_distance, int *output_embedding, int output_step, int output_distance,
+                             cufftType type, int batches, size_t *work_bytes);
+cufftResult cufftGetSizeMany64(cufftHandle plan, int rank, long long *sizes, long long *input_embedding,
+                               long long input_step, long long input_distance, long long *output_embedding,
+                               long long output_step, long long output_distance, cufftType type,
+                               long long batches, size_t *work_bytes);
 cufftResult cufftExecC2C(cufftHandle plan, cufftComplex *input, cufftComplex *output, int direction);
 cufftResult cufftExecR2C(cufftHandle plan, cufftReal *input, cufftComplex *output);
 cufftResult cufftExecC2R(cufftHandle plan, cufftComplex *input, cufftReal *output);
@@ -84,6 +118,10 @@ cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex *input, cufftDoubl
                          int direction);
 cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal *input, cufftDoubleComplex *output);
 cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex *input, cufftDoubleReal *output);
+
+#define __SCALEPY_CALL(name, ...) cufftResult name(__VA_ARGS__);
+#include "scalepy/nvidia_only/cufft.def"
+#undef __SCALEPY_CALL
 
 __SCALEPY_END_C
 

@@ -1,110 +1,21 @@
-/* cuSPARSE's generic API, and conversions between formats. */
+/* cuSPARSE. */
 #ifndef CUSPARSE_H_
 #define CUSPARSE_H_
 
 #include <stdint.h>
+#include <stdio.h>
 
 #include "cuComplex.h"
 #include "cuda_runtime_api.h"
 #include "library_types.h"
+#include "scalepy/api/sparse_types.h"
 
+#define CUSPARSE_VER_MAJOR 12
+#define CUSPARSE_VER_MINOR 6
+#define CUSPARSE_VER_PATCH 3
+#define CUSPARSE_VER_BUILD 3
 #define CUSPARSE_VERSION 12603
 #define CUSPARSEAPI /* the CUDA samples look for this */
-
-typedef struct cusparseContext *cusparseHandle_t;
-typedef struct cusparseMatDescr *cusparseMatDescr_t;
-typedef struct cusparseSpMatDescr *cusparseSpMatDescr_t;
-typedef const struct cusparseSpMatDescr *cusparseConstSpMatDescr_t;
-typedef struct cusparseDnVecDescr *cusparseDnVecDescr_t;
-typedef const struct cusparseDnVecDescr *cusparseConstDnVecDescr_t;
-typedef struct cusparseDnMatDescr *cusparseDnMatDescr_t;
-typedef const struct cusparseDnMatDescr *cusparseConstDnMatDescr_t;
-
-typedef enum {
-  CUSPARSE_STATUS_SUCCESS = 0,
-  CUSPARSE_STATUS_NOT_INITIALIZED = 1,
-  CUSPARSE_STATUS_ALLOC_FAILED = 2,
-  CUSPARSE_STATUS_INVALID_VALUE = 3,
-  CUSPARSE_STATUS_ARCH_MISMATCH = 4,
-  CUSPARSE_STATUS_MAPPING_ERROR = 5,
-  CUSPARSE_STATUS_EXECUTION_FAILED = 6,
-  CUSPARSE_STATUS_INTERNAL_ERROR = 7,
-  CUSPARSE_STATUS_MATRIX_TYPE_NOT_SUPPORTED = 8,
-  CUSPARSE_STATUS_ZERO_PIVOT = 9,
-  CUSPARSE_STATUS_NOT_SUPPORTED = 10,
-  CUSPARSE_STATUS_INSUFFICIENT_RESOURCES = 11,
-} cusparseStatus_t;
-
-typedef enum {
-  CUSPARSE_POINTER_MODE_HOST = 0,
-  CUSPARSE_POINTER_MODE_DEVICE = 1,
-} cusparsePointerMode_t;
-
-typedef enum {
-  CUSPARSE_ACTION_SYMBOLIC = 0,
-  CUSPARSE_ACTION_NUMERIC = 1,
-} cusparseAction_t;
-
-typedef enum {
-  CUSPARSE_MATRIX_TYPE_GENERAL = 0,
-  CUSPARSE_MATRIX_TYPE_SYMMETRIC = 1,
-  CUSPARSE_MATRIX_TYPE_HERMITIAN = 2,
-  CUSPARSE_MATRIX_TYPE_TRIANGULAR = 3,
-} cusparseMatrixType_t;
-
-typedef enum {
-  CUSPARSE_INDEX_BASE_ZERO = 0,
-  CUSPARSE_INDEX_BASE_ONE = 1,
-} cusparseIndexBase_t;
-
-typedef enum {
-  CUSPARSE_OPERATION_NON_TRANSPOSE = 0,
-  CUSPARSE_OPERATION_TRANSPOSE = 1,
-  CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE = 2,
-} cusparseOperation_t;
-
-typedef enum {
-  CUSPARSE_ORDER_COL = 1,
-  CUSPARSE_ORDER_ROW = 2,
-} cusparseOrder_t;
-
-typedef enum {
-  CUSPARSE_INDEX_16U = 1,
-  CUSPARSE_INDEX_32I = 2,
-  CUSPARSE_INDEX_64I = 3,
-} cusparseIndexType_t;
-
-typedef enum {
-  CUSPARSE_SPMV_ALG_DEFAULT = 0,
-  CUSPARSE_SPMV_COO_ALG1 = 1,
-  CUSPARSE_SPMV_CSR_ALG1 = 2,
-  CUSPARSE_SPMV_CSR_ALG2 = 3,
-  CUSPARSE_SPMV_COO_ALG2 = 4,
-} cusparseSpMVAlg_t;
-
-typedef enum {
-  CUSPARSE_SPMM_ALG_DEFAULT = 0,
-  CUSPARSE_SPMM_COO_ALG1 = 1,
-  CUSPARSE_SPMM_COO_ALG2 = 2,
-  CUSPARSE_SPMM_COO_ALG3 = 3,
-  CUSPARSE_SPMM_CSR_ALG1 = 4,
-  CUSPARSE_SPMM_COO_ALG4 = 5,
-  CUSPARSE_SPMM_CSR_ALG2 = 6,
-  CUSPARSE_SPMM_CSR_ALG3 = 12,
-} cusparseSpMMAlg_t;
-
-typedef enum {
-  CUSPARSE_SPARSETODENSE_ALG_DEFAULT = 0,
-} cusparseSparseToDenseAlg_t;
-
-typedef enum {
-  CUSPARSE_DENSETOSPARSE_ALG_DEFAULT = 0,
-} cusparseDenseToSparseAlg_t;
-
-typedef enum {
-  CUSPARSE_CSR2CSC_ALG_DEFAULT = 1,
-  CUSPARSE_CSR2CSC_ALG1 = 1,
-} cusparseCsr2CscAlg_t;
 
 __SCALEPY_BEGIN_C
 
@@ -165,6 +76,58 @@ cusparseStatus_t cusparseDnMatSetValues(cusparseDnMatDescr_t matrix, void *value
 cusparseStatus_t cusparseCsrSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
 cusparseStatus_t cusparseCscSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
 cusparseStatus_t cusparseCooSetPointers(cusparseSpMatDescr_t matrix, void *outer, void *inner, void *values);
+cusparseStatus_t cusparseGetProperty(libraryPropertyType type, int *value);
+cusparseStatus_t cusparseLoggerForceDisable(void);
+cusparseStatus_t cusparseSetMatFillMode(cusparseMatDescr_t description, cusparseFillMode_t fill);
+cusparseStatus_t cusparseSetMatDiagType(cusparseMatDescr_t description, cusparseDiagType_t diagonal);
+cusparseMatrixType_t cusparseGetMatType(cusparseMatDescr_t description);
+cusparseIndexBase_t cusparseGetMatIndexBase(cusparseMatDescr_t description);
+cusparseFillMode_t cusparseGetMatFillMode(cusparseMatDescr_t description);
+cusparseDiagType_t cusparseGetMatDiagType(cusparseMatDescr_t description);
+cusparseStatus_t cusparseSpMatGetFormat(cusparseConstSpMatDescr_t matrix, cusparseFormat_t *format);
+cusparseStatus_t cusparseSpMatGetIndexBase(cusparseConstSpMatDescr_t matrix, cusparseIndexBase_t *base);
+cusparseStatus_t cusparseCsrGet(cusparseSpMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *count,
+                                void **offsets, void **indices, void **values,
+                                cusparseIndexType_t *offset_type, cusparseIndexType_t *index_type,
+                                cusparseIndexBase_t *base, cudaDataType *type);
+cusparseStatus_t cusparseCscGet(cusparseSpMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *count,
+                                void **offsets, void **indices, void **values,
+                                cusparseIndexType_t *offset_type, cusparseIndexType_t *index_type,
+                                cusparseIndexBase_t *base, cudaDataType *type);
+cusparseStatus_t cusparseCooGet(cusparseSpMatDescr_t matrix, int64_t *rows, int64_t *columns, int64_t *count,
+                                void **row_indices, void **column_indices, void **values,
+                                cusparseIndexType_t *index_type, cusparseIndexBase_t *base,
+                                cudaDataType *type);
+cusparseStatus_t cusparseDnVecGet(cusparseDnVecDescr_t vector, int64_t *size, void **values,
+                                  cudaDataType *type);
+cusparseStatus_t cusparseDnMatGet(cusparseDnMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                  int64_t *leading, void **values, cudaDataType *type,
+                                  cusparseOrder_t *order);
+cusparseStatus_t cusparseSpMatGetValues(cusparseSpMatDescr_t matrix, void **values);
+cusparseStatus_t cusparseDnVecGetValues(cusparseDnVecDescr_t vector, void **values);
+cusparseStatus_t cusparseDnMatGetValues(cusparseDnMatDescr_t matrix, void **values);
+cusparseStatus_t cusparseConstCsrGet(cusparseConstSpMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                     int64_t *count, const void **offsets, const void **indices,
+                                     const void **values, cusparseIndexType_t *offset_type,
+                                     cusparseIndexType_t *index_type, cusparseIndexBase_t *base,
+                                     cudaDataType *type);
+cusparseStatus_t cusparseConstCscGet(cusparseConstSpMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                     int64_t *count, const void **offsets, const void **indices,
+                                     const void **values, cusparseIndexType_t *offset_type,
+                                     cusparseIndexType_t *index_type, cusparseIndexBase_t *base,
+                                     cudaDataType *type);
+cusparseStatus_t cusparseConstCooGet(cusparseConstSpMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                     int64_t *count, const void **row_indices, const void **column_indices,
+                                     const void **values, cusparseIndexType_t *index_type,
+                                     cusparseIndexBase_t *base, cudaDataType *type);
+cusparseStatus_t cusparseConstDnVecGet(cusparseConstDnVecDescr_t vector, int64_t *size, const void **values,
+                                       cudaDataType *type);
+cusparseStatus_t cusparseConstDnMatGet(cusparseConstDnMatDescr_t matrix, int64_t *rows, int64_t *columns,
+                                       int64_t *leading, const void **values, cudaDataType *type,
+                                       cusparseOrder_t *order);
+cusparseStatus_t cusparseConstSpMatGetValues(cusparseConstSpMatDescr_t matrix, const void **values);
+cusparseStatus_t cusparseConstDnVecGetValues(cusparseConstDnVecDescr_t vector, const void **values);
+cusparseStatus_t cusparseConstDnMatGetValues(cusparseConstDnMatDescr_t matrix, const void **values);
 cusparseStatus_t cusparseSpMV_bufferSize(cusparseHandle_t handle, cusparseOperation_t operation,
                                          const void *alpha, cusparseConstSpMatDescr_t a,
                                          cusparseConstDnVecDescr_t x, const void *beta,
@@ -225,6 +188,10 @@ cusparseStatus_t cusparseXcsr2coo(cusparseHandle_t handle, const int *offsets, i
                                   int *indices, cusparseIndexBase_t base);
 const char *cusparseGetErrorName(cusparseStatus_t status);
 const char *cusparseGetErrorString(cusparseStatus_t status);
+
+#define __SCALEPY_CALL(name, ...) cusparseStatus_t name(__VA_ARGS__);
+#include "scalepy/nvidia_only/cusparse.def"
+#undef __SCALEPY_CALL
 
 __SCALEPY_END_C
 

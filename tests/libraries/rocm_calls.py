@@ -10,6 +10,8 @@ call("cublasSgemm_v2", blas, 0, 1, 2, 3, 4, one, a, 5, a, 6, one, c, 7)
 first = c[0]
 call("cublasStrsm_v2", blas, 1, 0, 2, 1, 2, 3, one, a, 4, c, 5)
 call("cublasGemmEx", blas, 1, 0, 2, 3, 4, one, a, 2, 5, a, 2, 6, one, c, 0, 7, 77, 99)
+call("cublasCaxpy_v2_64", blas, long(1 << 33), numpy.complex64(1), a, long(1), c, long(-2))
+call("cublasDotEx", blas, 3, a, 2, 1, a, 2, 4, c, 2, 0)
 
 product = create("cublasLtMatmulDescCreate", 68, 0)
 call("cublasLtMatmulDescSetAttribute", product, 7, numpy.int32(32), long(4))
@@ -17,7 +19,7 @@ square = a, create("cublasLtMatrixLayoutCreate", 0, long(2), long(2), long(3))
 result = c, square[1]
 call(
     "cublasLtMatmul",
-    create("cublasLtCreate"),
+    blas,  # which programs may cast to a handle of cuBLASLt
     product,
     one,
     *square,

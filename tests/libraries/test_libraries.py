@@ -1,5 +1,6 @@
 """Our kernels against SciPy, and our calls into ROCm's libraries against AMD's declarations."""
 
+import ctypes
 import re
 import sys
 from pathlib import Path
@@ -17,7 +18,7 @@ pytestmark = pytest.mark.xdist_group("libraries")
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
-    flags = ["-shared", "-Xcompiler", "-fPIC", "-lcublas", "-lcublasLt", "-lcufft", "-lcusparse"]
+    flags = ["-shared", "-Xcompiler", "-fPIC", "-lcublas", "-lcublasLt", "-lcufft", "-lcurand", "-lcusparse"]
     return build(HERE / "all_libraries.cu", tmp_path_factory.mktemp("libraries") / "all.so", flags=flags)
 
 
@@ -25,7 +26,8 @@ def library(tmp_path_factory):
 def recording(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rocm")
     recorder.build(
-        folder, r"^hip(blasLt|fft)|Create|Destroy|Set(Stream|\w+Mode)$|(Sgemm|Strsm|GemmEx)$|SpM[VM]"
+        folder,
+        r"^hip(blasLt|fft)|Create|Destroy|Set(Stream|\w+Mode)$|(Sgemm|Strsm|GemmEx|Caxpy_64|DotEx)$|SpM[VM]",
     )
     return {"SCALEPY_ROCM_LIBRARIES": str(folder)}
 
@@ -35,6 +37,41 @@ def recording(tmp_path_factory):
 def test_against_scipy(library, check, device):
     command = [sys.executable, HERE / "against_scipy.py", library, check]
     assert output_of(command, device, {"SCALEPY_LIBRARIES": "own"}) == "done\n"
+
+
+def test_all_that_is_declared_is_defined(library):
+    source = "".join(f"#include <{name}.h>\n" for name in ("cublasLt", "cufft", "curand", "cusparse"))
+    declared = [
+        node["name"]
+        for node in syntax_tree(source, [f"-I{HEADERS}"])
+        if node["kind"] == "FunctionDecl"
+        and re.match("cu(blas|fft|rand|sparse)", node["name"])
+        and "inline" not in node
+    ]
+    assert len(declared) > 1000
+    loaded = ctypes.CDLL(library)
+    assert [name for name in declared if not hasattr(loaded, name)] == []
+
+
+@pytest.fixture(scope="module")
+def beyond_our_kernels(tmp_path_factory):
+    return build(HERE / "beyond_our_kernels.cu", tmp_path_factory.mktemp("beyond") / "program")
+
+
+def test_other_calls_name_themselves(beyond_our_kernels):
+    done = run(beyond_our_kernels, WAVE32)
+    assert re.findall(r"status (\d+)", done.stdout) == ["10", "15", "15", "15", "103"]
+    assert re.findall(r"scalepy: (\w+) is not supported", done.stderr) == [
+        "cusparseSpSV_createDescr",
+        "cublasScalEx_64",
+        "cublasScopy_v2_64",
+        "cublasLtMatmul",
+        "curandGeneratePoisson",
+    ]
+
+
+def test_other_calls_go_to_nvidia(beyond_our_kernels):
+    assert output_of(beyond_our_kernels, "nvidia") == (HERE / "beyond_our_kernels.expected").read_text()
 
 
 def test_calls_into_rocm(library, recording):
@@ -75,9 +112,9 @@ def test_blas_prototypes_are_rocms():
 
     theirs, compared = recorder.prototypes("hipblas"), 0
     for node in syntax_tree("#include <cublas_api.h>", [f"-I{HEADERS}"]):
-        name = "hip" + node.get("name", "")[2:].removesuffix("_v2")
+        name = "hip" + node.get("name", "")[2:].replace("_v2", "")
         if node["kind"] == "FunctionDecl" and name in theirs and not re.search("[GS]et[A-Z]|Status", name):
             ours = [kind(each["type"]["qualType"]) for each in node["inner"]]
             assert ours == [kind(type) for type, _ in theirs[name]], name
             compared += 1
-    assert compared > 180
+    assert compared > 380

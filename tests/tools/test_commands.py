@@ -32,6 +32,19 @@ def test_scan(tmp_path):
     ]
 
 
+def test_scan_knows_the_libraries(tmp_path):
+    ours = ["cublasIdamax_64", "cublasHSSgemvBatched_64", "cublasZgemm3m", "cusparseCsrGet"]
+    theirs = [
+        "cublasZdrot",
+        "cublasSgbmv_v2_64",
+        "cublasLtEmulationDescInit",
+        "cusparseSpSV_solve",
+        "cusparseDgtsv2",
+    ]
+    (tmp_path / "a.cu").write_text("".join(f"{name}();\n" for name in ours + theirs))
+    assert [line.split()[1] for line in scalepy("scan", tmp_path).stdout.splitlines()] == theirs
+
+
 def test_scan_finds_nothing_in_programs_that_run():
     done = scalepy("scan", ROOT / "tests/programs")
     assert (done.returncode, done.stdout) == (0, "")

@@ -17,6 +17,11 @@ struct ParameterOf<Index, Result(First, Rest...)> : ParameterOf<Index - 1, Resul
 #define SCALEPY_PARAMETERS(count, declared) SCALEPY_EACH_##count(SCALEPY_PARAMETER, declared)
 #define SCALEPY_ARGUMENTS(count) SCALEPY_EACH_##count(SCALEPY_ARGUMENT, )
 
+// The number of its arguments, from 1 to 23.
+#define SCALEPY_COUNT(...) \
+  SCALEPY_24TH(__VA_ARGS__, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
+#define SCALEPY_24TH(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, wanted, ...) wanted
+
 #define SCALEPY_PARAMETER(index, declared) \
   scalepy::ParameterOf<index, decltype(declared)>::Type argument##index
 #define SCALEPY_ARGUMENT(index, declared) argument##index
