@@ -1,7 +1,6 @@
 """The `scalepy` command."""
 
 import gc
-import os
 import sys
 
 from scalepy.toolchain.errors import report_failures
@@ -9,16 +8,7 @@ from scalepy.toolchain.errors import report_failures
 
 def main() -> int:
     gc.set_threshold(500_000)  # a compile keeps nearly all that it allocates
-    try:
-        status = report_failures(_dispatch)
-    except SystemExit as ending:
-        status = int(ending.code or 0)
-    # The downloader's threads can crash an interpreter that is shutting down.
-    if "rattler" in sys.modules:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(status)
-    return status
+    return report_failures(_dispatch)
 
 
 def _dispatch() -> int:
