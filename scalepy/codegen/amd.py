@@ -10,7 +10,6 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
-    edge_arithmetic,
     else_values,
     fixed_frames,
     fixed_shuffles,
@@ -30,7 +29,7 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
 from . import interface, library, resources
-from .common import CODE_GROWTH, Keep, keep_nothing, prepare
+from .common import CODE_GROWTH, Keep, keep_nothing, optimize, prepare
 from .settings import Settings
 
 _TUNING = (
@@ -51,7 +50,6 @@ def compile(
     machine = Machine("amdgcn-amd-amdhsa", target.name)
     prepare(module, target, settings)
     kernels = interface.kernels(module)
-    edge_arithmetic.run(module)
     if settings.approximate_division:
         float_modes.relax_division(module)
     lowering = inline_asm.lower(module, target, not settings.separate_multiply_add, settings.flush_denormals)
@@ -68,7 +66,7 @@ def compile(
     meetings.hide(module)
     keep("linked.ll", module)
 
-    module.run("default<O3>", machine)
+    optimize(module, machine)
     diagnostics = inline_asm.report(module, lowering)
     diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
     keep("optimized.ll", module)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from scalepy.ir import Module, TypeKind
+from scalepy.ir import Machine, Module, TypeKind
 from scalepy.passes import (
     annotations,
     array_alignment,
     builtin_variables,
     dynamic_shared,
+    edge_arithmetic,
     implied_functions,
     internalize,
     managed_variables,
@@ -15,9 +16,11 @@ from scalepy.passes import (
     plain_statics,
     reflect,
     texture_references,
+    unset_values,
 )
 from scalepy.toolchain.targets import Target
 
+from . import assumptions
 from .settings import Settings
 
 # LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads, and a call that remains
@@ -50,9 +53,15 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
     answer_reflection(module, target, settings)
     if settings.restrict:
         _restrict_pointers(module)
-    module.run("function(sroa)")
+    assumptions.relax_device(module)
     array_alignment.run(module)
     narrow_conversions.run(module)
+    edge_arithmetic.run(module, has_nvvm=not target.is_amd)
+
+
+def optimize(module: Module, machine: Machine) -> None:
+    module.run("default<O3>", machine)
+    unset_values.reveal(module)
 
 
 def answer_reflection(module: Module, target: Target, settings: Settings) -> None:

@@ -15,7 +15,7 @@ from scalepy.passes import (
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
 from . import interface, library
-from .common import CODE_GROWTH, Keep, answer_reflection, keep_nothing, prepare
+from .common import CODE_GROWTH, Keep, answer_reflection, keep_nothing, optimize, prepare
 from .settings import Settings
 
 _PROVIDED_BY_THE_DRIVER = ("vprintf", "__assertfail", "malloc", "free")
@@ -33,7 +33,7 @@ def compile(
     float_modes.set_denormals(module, settings.flush_denormals)
     keep("linked.ll", module)
 
-    module.run("default<O3>", machine)
+    optimize(module, machine)
     keep("optimized.ll", module)
     diagnostics = inline_asm.check(module, target) + unresolved.run(
         module, settings.is_linked, _PROVIDED_BY_THE_DRIVER

@@ -30,6 +30,7 @@ _FUNCTIONS = {
         GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse
         GetGEPSourceElementType GetInitializer GetInstructionParent GetModuleDataLayout GetNextBasicBlock
         GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
+        GetParamParent
         GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
         IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
         VoidTypeInContext WriteBitcodeToMemoryBuffer""",
@@ -76,7 +77,7 @@ _FUNCTIONS = {
         GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInlineAsmHasSideEffects GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
-        IsGlobalConstant StripModuleDebugInfo""",
+        IsGlobalConstant StripModuleDebugInfo GetNSW""",
     "u:p": """
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
@@ -116,7 +117,7 @@ _FUNCTIONS = {
     "v:ps": "SetDataLayout SetSection SetTarget",
     "v:pi": """
         PassBuilderOptionsSetSLPVectorization SetExternallyInitialized SetGlobalConstant SetLinkage
-        SetVisibility""",
+        SetNSW SetVisibility""",
     "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",

@@ -257,6 +257,17 @@ class Instruction(Value):
         node = llvm.MetadataAsValue(context(), llvm.MDNodeInContext2(context(), operands, len(constants)))
         llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), node)
 
+    def remove_metadata(self, kind: str) -> None:
+        llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), None)
+
+    @property
+    def never_overflows(self) -> bool:
+        """Whether an add, sub or mul is marked `nsw`."""
+        return bool(llvm.GetNSW(self.reference))
+
+    def allow_overflow(self) -> None:
+        llvm.SetNSW(self.reference, False)
+
     @property
     def callee(self) -> Value:
         return wrap(llvm.GetCalledValue(self.reference))
@@ -474,6 +485,10 @@ class Variable(GlobalValue):
 
 class Function(GlobalValue):
     __slots__ = ()
+
+    @staticmethod
+    def of_parameter(parameter: Value) -> Function:
+        return Function(llvm.GetParamParent(parameter.reference))
 
     @property
     def calling_convention(self) -> CallingConvention:

@@ -1,0 +1,28 @@
+"""Lets a function run off its end, as under nvcc: it returns, with some value that a caller may test."""
+
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ValueKind
+
+
+def run(module: Module) -> None:
+    for function in module.definitions:
+        if function.value_type.result.kind is not TypeKind.VOID:
+            for end in _ends(function, Opcode.RET):
+                _choose_value(end)
+        elif function.has_attribute("sret", 1):
+            # Clang heeds -fno-strict-return only for types without a destructor.
+            for end in _ends(function, Opcode.UNREACHABLE):
+                Builder(end).ret()
+                end.erase()
+
+
+def _ends(function: Function, opcode: Opcode) -> list[Instruction]:
+    return [end for block in function.blocks if (end := block.terminator).opcode is opcode]
+
+
+def _choose_value(end: Instruction) -> None:
+    """nvcc takes a value that another path returns."""
+    value = end.operand(0)
+    choice = value if isinstance(value, Instruction) and value.opcode is Opcode.PHI else end
+    unset = Value.undefined(value.type)
+    constants = [each for each in choice.operands if each.kind in (ValueKind.INTEGER, ValueKind.FLOAT)]
+    choice.replace_operand(unset, constants[-1] if constants else Value.null(value.type))
