@@ -15,6 +15,7 @@ from scalepy.toolchain.folders import HEADERS
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 from scalepy.toolchain.toolkit import CUDA_VERSION
 
+from . import assumptions
 from .options import Options
 
 # What makes stock clang accept nvcc's dialect, and mean the same by it.
@@ -31,8 +32,6 @@ _DIALECT = (
         "-fuse-cuid=none",
         "--no-offload-new-driver",
     ),
-    # Old programs leave out a return value that nobody uses.
-    "-fno-strict-return",
     *("-Xclang", "-target-sdk-version=12.9", "-fgpu-defer-diag"),
     *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-register"),
     *("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension"),
@@ -106,13 +105,13 @@ class Flags:
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *self._clang_host])
+        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *self._clang_host])
 
     def cuda_device(self, target: Target) -> list[str]:
         contraction = "off" if self.settings.separate_multiply_add else "fast-honor-pragmas"
         command = [
             *self._cuda(target),
-            *("--cuda-device-only", "-O3", "-fno-strict-aliasing", f"-ffp-contract={contraction}"),
+            *("--cuda-device-only", "-O3", *assumptions.DEVICE, f"-ffp-contract={contraction}"),
             # Line tables locate the faults that are found in IR. They are dropped unless asked for.
             *("-gline-directives-only", "-fdebug-compilation-dir=."),
             *["-fgpu-flush-denormals-to-zero"] * self.settings.flush_denormals,

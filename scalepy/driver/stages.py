@@ -112,12 +112,14 @@ def _join(kind: str, output: str, *parts: str) -> None:
 
 
 def _host(parsed: str, output: str, unit: str = "") -> None:
+    from scalepy.codegen import assumptions
     from scalepy.ir import Module
     from scalepy.passes import early_registration, managed_variables
 
     module = Module.parse(Path(parsed).read_bytes())
     if any(function.name.startswith(advice.UNBRIDGED_OPENMP) for function in module.functions):
         print(f"scalepy: warning: {advice.OPENMP_MESSAGE}", file=sys.stderr)
+    assumptions.relax_host(module)
     managed_variables.run_on_host(module)
     early_registration.run(module)
     for function in module.functions if unit else ():
