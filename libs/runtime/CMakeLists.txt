@@ -10,11 +10,12 @@ target_link_libraries(runtime_settings INTERFACE Threads::Threads ${CMAKE_DL_LIB
 
 file(GLOB core_sources CONFIGURE_DEPENDS core/*.cpp nvidia/*.cpp rocm/*.cpp)
 file(GLOB cudart_sources CONFIGURE_DEPENDS cudart/*.cpp)
+file(GLOB openmp_sources CONFIGURE_DEPENDS openmp/*.cpp)
 
 add_library(runtime_core OBJECT ${core_sources})
 add_library(cudart_static STATIC ${cudart_sources} cuda/entry_points.cpp)
 add_library(scalepy_cudart SHARED ${cudart_sources} cudart_12/entry_points.cpp cudart_12/properties.cpp)
-add_library(cudadevrt STATIC openmp/bridge.cpp)
+add_library(cudadevrt STATIC ${openmp_sources})
 add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
 
 # A binary that links the static library exports none of it, so its calls never bind to another CUDA runtime.

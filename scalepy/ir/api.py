@@ -46,7 +46,7 @@ _FUNCTIONS = {
     "p:s": "CreateTargetData",
     "p:pqi": "ConstInt",
     "p:ppq": "ConstArray2 MDNodeInContext2",
-    "p:psq": "GetModuleFlag",
+    "p:psq": "GetModuleFlag MDStringInContext2",
     "p:psqi": "ConstStringInContext2",
     "p:ppui": "ConstStructInContext FunctionType StructTypeInContext",
     "p:pps": "AppendBasicBlockInContext BuildFreeze BuildPhi",

@@ -82,6 +82,16 @@ class Module(Handle):
         llvm.SetTarget(self.reference, encode(triple))
         llvm.SetDataLayout(self.reference, encode(layout))
 
+    def has_flag(self, name: str) -> bool:
+        return bool(llvm.GetModuleFlag(self.reference, *sized(name)))
+
+    def set_coverage_notes(self, path: str) -> None:
+        """Choose the file that LLVM's gcov pass writes."""
+        nodes = array([None] * llvm.GetNamedMetadataNumOperands(self.reference, b"llvm.gcov"))
+        llvm.GetNamedMetadataOperands(self.reference, b"llvm.gcov", nodes)
+        for node in nodes:
+            llvm.ReplaceMDNodeOperandWith(node, 0, llvm.MDStringInContext2(context(), *sized(path)))
+
     def add_flag(self, name: str, value: int) -> None:
         """Add a module flag on which linked modules must agree, unless the module has it."""
         if not llvm.GetModuleFlag(self.reference, *sized(name)):

@@ -36,11 +36,6 @@ NESTED = "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }
         (NESTED, ["a.cu"], "a.cu:2:28: error: a kernel cannot be launched from device code; launch it"),
         (NESTED, ["a.cu", "-dc"], "a.cu:2:28: error: a kernel cannot be launched from device code"),
         ('__global__ void k() { asm("exit%0;" :: "C"("")); }', ["a.cu"], "put its text in the template"),
-        (
-            "int main() {\n#pragma omp task\nrand();\n}\n",
-            ["a.cu", "-Xcompiler=-fopenmp"],
-            "move them to a .cpp file",
-        ),
     ],
 )
 def test_message(tmp_path, source, arguments, message):
