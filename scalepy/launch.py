@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from scalepy import fatbin, stand_ins
+from scalepy import fatbin, sanitizers, stand_ins
 from scalepy.toolchain import gpus, toolkit, tools
+from scalepy.toolchain.cache import create_once, digest
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.folders import native_file, native_folder
+from scalepy.toolchain.folders import data_folder, native_file, native_folder
 from scalepy.toolchain.targets import DEFAULT_EMULATED_TARGET, EMULATED_TARGETS
 
 _EMULATED = [target.name for target in EMULATED_TARGETS]
@@ -63,15 +64,20 @@ class Device:
             raise ScalepyError(f"this machine has no {'NVIDIA' if self.kind == 'nvidia' else 'AMD'} GPU")
         return found
 
-    def environment(self) -> dict[str, str]:
+    def environment(self, is_sanitized: bool = False) -> dict[str, str]:
         """This process's environment, with the settings that lead our runtime to the device."""
         environment = dict(os.environ, SCALEPY_BACKEND="nvidia" if self.kind == "nvidia" else "rocm")
         environment["SCALEPY_COMMAND"] = str(toolkit.toolkit() / "bin/scalepy")
+        environment |= sanitizers.environment(bool(self.emulated))
         if self.emulated:
             hip = tools.fetched_hip()
             # HIP's own search path leads to the real HSA library, and it needs a newer libstdc++ than
             # most systems have. Loading both first settles that.
             preloaded = [hip / "libstdc++.so.6", native_file("libscalepy_emulator.so")]
+            if is_sanitized:
+                # A sanitizer's `new` must come before libstdc++'s, so that is only put on the search path.
+                folders = [str(_folder_of(preloaded.pop(0))), os.environ.get("LD_LIBRARY_PATH")]
+                environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
             environment |= {
                 "SCALEPY_HIP_LIBRARY": str(hip / "libamdhip64.so.6"),
                 "SCALEPY_EMULATOR_GPU": ",".join(self.emulated),
@@ -81,6 +87,16 @@ class Device:
                 ),
             }
         return environment
+
+
+def _folder_of(library: Path) -> Path:
+    """One that holds nothing else."""
+
+    def fill(folder: Path) -> None:
+        folder.mkdir()
+        (folder / library.name).symlink_to(library)
+
+    return create_once(data_folder() / "stand-ins" / digest(str(library)), fill)
 
 
 def _preloadable(library: Path) -> str:
@@ -110,8 +126,8 @@ def _targets_in(program: str) -> set[str]:
 def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
     """Become the command, so that its exit status and signals are this process's."""
     device = device or Device.default(command[0])
-    environment = device.environment()
-    folders = [os.environ.get("LD_LIBRARY_PATH"), str(native_folder())]
+    environment = device.environment(sanitizers.is_linked(_readable(command[0])))
+    folders = [environment.get("LD_LIBRARY_PATH"), str(native_folder())]
     if device.kind != "nvidia":
         folders.insert(0, str(stand_ins.folder_for(_readable(command[0]), device.targets)))
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))

@@ -1,4 +1,4 @@
-"""Gives NVIDIA's answers where C++ gives none: oversized shifts, division by zero, floats that fit no integer.
+"""Gives NVIDIA's answers where C++ gives none: oversized shifts, division by zero, floats out of range.
 
 LLVM would take these for impossible, and AMD's instructions answer differently. It runs before inline PTX is
 lowered and libraries are linked, since that code has guards of its own.

@@ -1,4 +1,4 @@
-"""Lets signed arithmetic wrap, except where nvcc too counts on it not to: in indices, and in what is compared.
+"""Lets signed arithmetic wrap, except where nvcc too counts on it not to: in indices and comparisons.
 
 Hashes and random numbers overflow all the time, and LLVM 22 infers much more from that than nvcc does: it
 widens a product, say, or takes a remainder for positive. Loops and addresses keep their speed.
