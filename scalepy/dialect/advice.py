@@ -11,10 +11,6 @@ _MESSAGES = {
     ),
 }
 
-# The entry points of LLVM's OpenMP runtime that libs/runtime/openmp lacks.
-UNBRIDGED_OPENMP = ("__kmpc_omp_task", "__kmpc_task", "__kmpc_ordered", "__kmpc_doacross")
-OPENMP_MESSAGE = "OpenMP tasks and 'ordered' in a .cu file will not link; move them to a .cpp file"
-
 
 def reword(log: str) -> str:
     for pattern, message in _MESSAGES.items():

@@ -15,7 +15,7 @@ from scalepy.toolchain.folders import HEADERS
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 from scalepy.toolchain.toolkit import CUDA_VERSION
 
-from . import assumptions
+from . import assumptions, host_tools
 from .options import Options
 
 # What makes stock clang accept nvcc's dialect, and mean the same by it.
@@ -38,11 +38,6 @@ _DIALECT = (
     "-Wno-missing-template-arg-list-after-template-kw",
     *(f"-Wno-error={name}" for name in _NOT_IN_GCC.split()),
 )
-# GCC's options that clang reads differently.
-_FOR_CLANG = {
-    "-fopenmp": ["-fopenmp=libomp", "-fopenmp-version=45"],  # these calls go to libs/runtime/openmp
-    "-Wextra-semi": ["-Wextra-semi", "-Wno-c++98-compat-extra-semi"],
-}
 _NVCC_MACROS = (
     *("-D__NVCC__", "-D__SCALEPY__"),
     *(
@@ -97,7 +92,7 @@ class Flags:
 
     @property
     def _clang_host(self) -> list[str]:
-        return [word for flag in self.host for word in _FOR_CLANG.get(flag, [flag])]
+        return host_tools.for_clang(self.host)
 
     def plain_source(self, language: str) -> list[str]:
         """The command that compiles C or C++, less its input and output."""
@@ -105,7 +100,9 @@ class Flags:
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        return _with_signals([*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *self._clang_host])
+        return _with_signals(
+            [*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *self._clang_host]
+        )
 
     def cuda_device(self, target: Target) -> list[str]:
         contraction = "off" if self.settings.separate_multiply_add else "fast-honor-pragmas"

@@ -11,7 +11,7 @@ from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Code, Target, find_target
 
-from . import cuda_x
+from . import cuda_x, host_tools
 from .flags import Flags
 from .linking import link_command, static_libraries
 from .options import Options
@@ -167,7 +167,11 @@ class Plan:
 
     def _host_object(self, source: Path, prefix: str, dependency_flags: list[str]) -> Path:
         """It holds a placeholder for the fat binary, so that it need not wait for the device code."""
-        return self._host_code(source, prefix, Path("/dev/null"), dependency_flags, ["-c"], ".o")
+        host = self._host_code(source, prefix, Path("/dev/null"), dependency_flags, ["-c"], ".o")
+        if "-fopenmp" not in self.flags.host:
+            return host
+        bridged = Path(f"{prefix}.openmp.o")
+        return self._add(host_tools.add_openmp_bridge(host, bridged), [host], bridged)
 
     def _host_source(self, source: Path, output: Path) -> None:
         """C++ for the host compiler, which is the object's assembly in an asm declaration."""
@@ -192,7 +196,13 @@ class Plan:
             [parsed],
             edited,
         )
-        back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", *action]
+        if coverage := host_tools.coverage_options(self.flags.host):
+            named = self.results[-1] if self.phase is Phase.COMPILE else f"{source.stem}.o"
+            counted = Path(f"{prefix}.counted.bc")
+            stage = [*STAGE, "coverage", self.flags.host_compiler]
+            edited = self._add([*stage, named, edited, counted, *coverage], [edited], counted)
+        host = host_tools.for_clang(self.flags.host, is_back_end=True)
+        back_end = [*self.flags.clang, *host, "-w", "-Qunused-arguments", "-x", "ir", *action]
         return self._add([*back_end, edited, "-o", output], [edited], output)
 
     def _unit(self, source: Path) -> str:

@@ -6,12 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from scalepy.dialect import advice
 from scalepy.files import write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target
 
-from . import both_sides, cuda_x, device_link
+from . import both_sides, coverage, cuda_x, device_link
 from .front_end import run_clang
 
 
@@ -112,13 +111,14 @@ def _join(kind: str, output: str, *parts: str) -> None:
 
 
 def _host(parsed: str, output: str, unit: str = "") -> None:
+    from scalepy import fatbin
     from scalepy.codegen import assumptions
     from scalepy.ir import Module
-    from scalepy.passes import early_registration, managed_variables
+    from scalepy.passes import early_registration, managed_variables, openmp_calls, unchecked_fatbin
 
     module = Module.parse(Path(parsed).read_bytes())
-    if any(function.name.startswith(advice.UNBRIDGED_OPENMP) for function in module.functions):
-        print(f"scalepy: warning: {advice.OPENMP_MESSAGE}", file=sys.stderr)
+    openmp_calls.run(module)
+    unchecked_fatbin.run(module, (fatbin.SECTION, device_link.SECTION))
     assumptions.relax_host(module)
     managed_variables.run_on_host(module)
     early_registration.run(module)
@@ -154,6 +154,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "join": _join,
     "library": _library,
     "host": _host,
+    "coverage": coverage.run,
     "embed": _embed,
     "quote": _quote,
 }
