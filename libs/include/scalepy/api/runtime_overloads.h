@@ -3,6 +3,9 @@
 
 #include "../../cuda_runtime_api.h"
 
+// Each library that links the runtime statically has its own, and must not call another's through these.
+#pragma GCC visibility push(hidden)
+
 // Allocation
 
 template <class T> cudaError_t cudaMalloc(T **address, size_t bytes) {
@@ -252,9 +255,9 @@ cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, T *kernel,
 }
 
 // cuOccupancyMaxPotentialBlockSizeWithFlags, with a callback that can carry state.
-extern "C" cudaError_t __scalepyBestBlockSize(int *grid_size, int *block_size, const void *kernel,
-                                              size_t (*shared_bytes_of)(void *state, int block_size),
-                                              void *state, int limit, unsigned flags);
+extern "C" __attribute__((visibility("default"))) cudaError_t __scalepyBestBlockSize(
+    int *grid_size, int *block_size, const void *kernel,
+    size_t (*shared_bytes_of)(void *state, int block_size), void *state, int limit, unsigned flags);
 
 template <class Sizer> size_t __scalepy_shared_bytes_of(void *sizer, int block_size) {
   return (*static_cast<Sizer *>(sizer))(block_size);
@@ -294,3 +297,5 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, 
                                                size_t shared_bytes = 0, int limit = 0) {
   return cudaOccupancyMaxPotentialBlockSizeWithFlags(grid_size, block_size, kernel, shared_bytes, limit);
 }
+
+#pragma GCC visibility pop
