@@ -5,23 +5,13 @@
 #include "core/handles.h"
 #include "core/system.h"
 #include "core/trace.h"
+#include "nvidia/image_choice.h"
 #include "nvidia/shortcuts.h"
 
 namespace scalepy::nvidia {
 namespace {
 
 constexpr int oldest_driver = 12000;  // for cuCtxGetId, and for the PTX that we emit
-
-// A cubin runs on later minor versions of its architecture, and PTX on any later GPU. A target that ends in
-// "a" runs on that GPU only, and one that ends in "f" on its family. Newer is better, and a cubin is best.
-int rank(const fatbin::Image &image, unsigned capability) {
-  const bool cubin = image.kind == fatbin::Kind::cubin;
-  if ((!cubin && image.kind != fatbin::Kind::ptx) || image.capability > capability) return 0;
-  const bool specific = image.target.ends_with('a');
-  if (specific && image.capability != capability) return 0;
-  if ((cubin || image.target.ends_with('f')) && image.capability / 10 != capability / 10) return 0;
-  return cubin * 10000 + image.capability * 2 + specific;
-}
 
 fatbin::Image choose_image(const void *binary) {
   CUdevice device;
@@ -30,8 +20,9 @@ fatbin::Image choose_image(const void *binary) {
   check(vendor().DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
   check(vendor().DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
   const unsigned capability = major * 10 + minor;
+  const bool allows_cubins = std::string_view(std::getenv("CUDA_FORCE_PTX_JIT") ?: "") != "1";
   return fatbin::choose(binary, "sm_" + std::to_string(capability),
-                        [&](const fatbin::Image &image) { return rank(image, capability); });
+                        [&](const fatbin::Image &image) { return rank(image, capability, allows_cubins); });
 }
 
 LoadedModule load(const void *code, JitOptions options) {
