@@ -6,8 +6,16 @@
 
 #include <atomic>
 #include <cstdint>
+#include <cstdlib>
+#include <string_view>
 
 namespace scalepy {
+
+// Whether code is loaded as soon as there is a context. Otherwise that waits for its first use.
+inline bool loads_eagerly() {
+  static const bool eager = std::string_view(std::getenv("CUDA_MODULE_LOADING") ?: "") == "EAGER";
+  return eager;
+}
 
 struct Driver {
 #define FUNCTION(name, symbol, suffix, arity, kind) decltype(&::symbol) name;

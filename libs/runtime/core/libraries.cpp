@@ -109,7 +109,8 @@ void load_library(CUlibrary *handle, const void *code, CUjit_option *jit_names, 
   bool preserved = false;
   for (unsigned i = 0; i < count; i++) preserved |= names[i] == CU_LIBRARY_BINARY_IS_PRESERVED && values[i];
   if (!preserved) library->image = (library->copy = fatbin::bytes_of(library->image)).data();
-  if (jit_count != 0) {
+  CUdevice device;
+  if (jit_count != 0 || (loads_eagerly() && vendor().CtxGetDevice(&device) == CUDA_SUCCESS)) {
     BorrowedContext context;
     module_of(*library, {jit_count, jit_names, jit_values});
   }

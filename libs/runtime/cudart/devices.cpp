@@ -2,6 +2,7 @@
 #include <optional>
 
 #include "cudart/functions.h"
+#include "cudart/registry.h"
 
 namespace scalepy::cudart {
 namespace {
@@ -66,7 +67,7 @@ void need_context() {
   if (status == CUDA_ERROR_DEINITIALIZED) return;  // the call itself says whether it may still be made
   check(status);
   const unsigned destroyed = core().contexts_destroyed;
-  if (context && destroyed == contexts_destroyed_seen) return;
+  if (context && destroyed == contexts_destroyed_seen) return load_if_eager();
   if (const auto device = context ? device_of_primary(context) : chosen_device) SetDevice(*device);
   contexts_destroyed_seen = destroyed;
 }
@@ -101,6 +102,7 @@ void GetDevice(int *device) {
 void SetDevice(int device) {
   check(driver().CtxSetCurrent(primary_context(device)));
   chosen_device = device;
+  load_if_eager();
 }
 
 void InitDevice(int device, unsigned device_flags, unsigned flags) {

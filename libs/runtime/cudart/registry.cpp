@@ -1,5 +1,7 @@
 #include "cudart/registry.h"
 
+#include <set>
+
 namespace scalepy::cudart {
 namespace {
 
@@ -20,7 +22,8 @@ struct Symbol {
 
 struct Registry {
   std::recursive_mutex mutex;
-  // Several files may each hold a template's instance, all behind one host address. The first serves.
+  std::set<unsigned long long> loaded_contexts;  // those that eager loading has given every fat binary
+  // Several files may each register a weak symbol, all behind one host address. The first serves.
   std::unordered_map<const void *, std::vector<Symbol>> symbols;
   std::unordered_map<const void *, void **> linked;        // the handle of each result of a device link
   std::unordered_map<const void *, const void *> shadows;  // by the address of a __managed__ variable
@@ -42,6 +45,7 @@ Symbol *find_symbol(const void *address, bool is_kernel) {
 
 void add_symbol(void **binary, const void *address, const char *name, bool is_kernel) {
   std::lock_guard lock(the<Registry>().mutex);
+  the<Registry>().loaded_contexts.clear();
   the<Registry>().symbols[address].push_back({reinterpret_cast<FatBinary *>(binary), name, is_kernel});
 }
 
@@ -66,6 +70,21 @@ CUfunction function_of(const void *function) {
   CUfunction result;
   check(driver().KernelGetFunction(&result, kernel_of(function)));
   return result;
+}
+
+void load_if_eager() {
+  unsigned long long context;
+  if (!loads_eagerly() || driver().CtxGetId(nullptr, &context) != CUDA_SUCCESS) return;
+  Registry &registry = the<Registry>();
+  std::lock_guard lock(registry.mutex);
+  if (!registry.loaded_contexts.insert(context).second) return;
+  std::set<FatBinary *> binaries;
+  for (const auto &[address, symbols] : registry.symbols) binaries.insert(symbols.front().binary);
+  for (FatBinary *binary : binaries) {
+    CUmodule module;
+    // One that cannot be loaded fails again where it is used, and that call returns the error.
+    attempt([&] { check(driver().LibraryGetModule(&module, library_of(*binary))); });
+  }
 }
 
 void *host_function_of(CUfunction function) {
@@ -121,6 +140,7 @@ void __cudaUnregisterFatBinary(void **handle) {
   for (auto &[address, symbols] : all)
     std::erase_if(symbols, [&](const Symbol &symbol) { return symbol.binary == binary.get(); });
   std::erase_if(all, [](const auto &entry) { return entry.second.empty(); });
+  std::erase_if(the<Registry>().shadows, [&](const auto &entry) { return !all.contains(entry.second); });
   if (binary->library) driver().LibraryUnload(binary->library);
 }
 
@@ -130,6 +150,12 @@ void __scalepyRegisterLinked(void *binary, void (*register_symbols)(void **)) {
   void **&handle = the<Registry>().linked[binary];
   if (!handle) handle = __cudaRegisterFatBinary(binary);
   register_symbols(handle);
+}
+
+// When the result of a device link is unloaded. Another library may later lie at its address.
+void __scalepyUnregisterLinked(void *binary) {
+  std::lock_guard lock(the<Registry>().mutex);
+  if (const auto entry = the<Registry>().linked.extract(binary)) __cudaUnregisterFatBinary(entry.mapped());
 }
 
 void __cudaRegisterFunction(void **binary, const void *stub, char *, const char *name, int, void *, void *,

@@ -9,6 +9,11 @@ namespace scalepy::cudart {
 CUkernel kernel_of(const void *function);
 CUfunction function_of(const void *function);
 
+// Under CUDA_MODULE_LOADING=EAGER, loads all that is registered into the current context. A load waits for
+// the kernels that are running, so a program whose kernels wait for each other must not have one between
+// launches.
+void load_if_eager();
+
 // The inverse of function_of. Gives its argument back if the program did not register that kernel.
 void *host_function_of(CUfunction function);
 

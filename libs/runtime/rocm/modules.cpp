@@ -115,6 +115,8 @@ void ModuleGetGlobal(CUdeviceptr *address, size_t *size, CUmodule handle, const 
   set_if_given(size, entry->second->size);
 }
 
-void ModuleGetLoadingMode(CUmoduleLoadingMode *mode) { given(mode) = CU_MODULE_LAZY_LOADING; }
+void ModuleGetLoadingMode(CUmoduleLoadingMode *mode) {
+  given(mode) = loads_eagerly() ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
+}
 
 }  // namespace scalepy::rocm
