@@ -1,7 +1,7 @@
 """The one model of LLVM IR that passes read and edit, over the C API of the toolchain's libLLVM."""
 
 from .builder import Builder
-from .enums import CallingConvention, Linkage, Opcode, Predicate, TypeKind, ValueKind
+from .enums import CallingConvention, Linkage, Opcode, Predicate, TypeKind, ValueKind, Visibility
 from .machine import Machine
 from .module import Module
 from .types import Layout, Type
@@ -28,4 +28,5 @@ __all__ = [
     "Value",
     "ValueKind",
     "Variable",
+    "Visibility",
 ]

@@ -32,10 +32,10 @@ _FUNCTIONS = {
         GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
         GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
         IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
-        VoidTypeInContext WriteBitcodeToMemoryBuffer""",
+        VoidTypeInContext WriteBitcodeToMemoryBuffer GetFirstGlobalAlias GetNextGlobalAlias""",
     "p:pp": """
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
-        GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue""",
+        GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue GetMDString""",
     "p:ps": "GetNamedFunction GetNamedGlobal",
     "p:pu": """
         GetAggregateElement GetIncomingBlock GetMetadata GetOperand GetParam GetSuccessor IntTypeInContext
@@ -48,7 +48,7 @@ _FUNCTIONS = {
     "p:psq": "GetModuleFlag",
     "p:psqi": "ConstStringInContext2",
     "p:ppui": "ConstStructInContext FunctionType StructTypeInContext",
-    "p:pps": "AppendBasicBlockInContext BuildFreeze BuildPhi",
+    "p:pps": "AppendBasicBlockInContext BuildFNeg BuildFreeze BuildPhi",
     "p:psp": "AddFunction",
     "p:ppp": "BuildStore",
     "p:pppp": "BuildCondBr",
@@ -60,6 +60,7 @@ _FUNCTIONS = {
     "p:pppus": "BuildInsertValue",
     "p:ppppus": "BuildCall2 BuildGEP2",
     "p:ppupup": "BuildMemCpy",
+    "p:ppups": "AddAlias2",
     "p:ppsu": "AddGlobalInAddressSpace",
     "p:puq": "CreateEnumAttribute",
     "p:pup": "CreateTypeAttribute",
@@ -76,12 +77,12 @@ _FUNCTIONS = {
         GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInlineAsmHasSideEffects GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
-        IsGlobalConstant StripModuleDebugInfo""",
+        IsGlobalConstant StripModuleDebugInfo GetVisibility""",
     "u:p": """
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
         GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
-        GetVectorSize""",
+        GetVectorSize DISubprogramGetLine GetFastMathFlags""",
     "q:p": "GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
     "u:ps": "GetNamedMetadataNumOperands",

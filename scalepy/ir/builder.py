@@ -61,6 +61,10 @@ class Builder:
     def binary(self, opcode: Opcode, left: Value, right: Value) -> Value:
         return wrap(llvm.BuildBinOp(self._builder, opcode, left.reference, right.reference, b""))
 
+    def negate(self, value: Value) -> Value:
+        """Of a float."""
+        return wrap(llvm.BuildFNeg(self._builder, value.reference, b""))
+
     def cast(self, opcode: Opcode, value: Value, type: Type) -> Value:
         """A cast to the type that the value has is the value."""
         return wrap(llvm.BuildCast(self._builder, opcode, value.reference, type.reference, b""))

@@ -126,6 +126,12 @@ class Linkage(IntEnum):
     COMMON = 14
 
 
+class Visibility(IntEnum):
+    DEFAULT = 0
+    HIDDEN = 1
+    PROTECTED = 2
+
+
 class CallingConvention(IntEnum):
     C = 0
     FAST = 8

@@ -16,15 +16,16 @@ from .api import (
     decode,
     encode,
     llvm,
+    read_text,
     references,
     sized,
     take_buffer,
     take_errors,
     take_message,
 )
-from .enums import Opcode
+from .enums import Linkage, Opcode
 from .types import Layout, Type
-from .values import Function, Instruction, Value, Variable, wrap
+from .values import Function, GlobalValue, Instruction, Value, Variable, wrap
 
 if TYPE_CHECKING:
     from .machine import Machine
@@ -88,12 +89,21 @@ class Module(Handle):
             metadata = llvm.ValueAsMetadata(Value.integer(32, value).reference)
             llvm.AddModuleFlag(self.reference, 0, *sized(name), metadata)
 
-    def take_annotated_variables(self, name: str) -> list[Variable]:
-        """The variables that head the entries of a named metadata list, which are struck from it."""
+    def clear_flag(self, name: str) -> None:
+        """Set a module flag to zero, if the module has it."""
+        for node in self._named_metadata("llvm.module.flags"):
+            if read_text(llvm.GetMDString, llvm.GetOperand(node, 1)) == name:
+                llvm.ReplaceMDNodeOperandWith(node, 2, llvm.ValueAsMetadata(Value.integer(32, 0).reference))
+
+    def _named_metadata(self, name: str) -> list[int]:
         nodes = array([None] * llvm.GetNamedMetadataNumOperands(self.reference, encode(name)))
         llvm.GetNamedMetadataOperands(self.reference, encode(name), nodes)
+        return list(nodes)
+
+    def take_annotated_variables(self, name: str) -> list[Variable]:
+        """The variables that head the entries of a named metadata list, which are struck from it."""
         found = []
-        for node in nodes:
+        for node in self._named_metadata(name):
             if (head := llvm.GetOperand(node, 0)) and isinstance(variable := wrap(head), Variable):
                 llvm.ReplaceMDNodeOperandWith(node, 0, None)
                 found.append(variable)
@@ -114,6 +124,11 @@ class Module(Handle):
     @property
     def variables(self) -> list[Variable]:
         return list(map(Variable, chain(llvm.GetFirstGlobal(self.reference), llvm.GetNextGlobal)))
+
+    @property
+    def aliases(self) -> list[GlobalValue]:
+        first = llvm.GetFirstGlobalAlias(self.reference)
+        return list(map(GlobalValue, chain(first, llvm.GetNextGlobalAlias)))
 
     def instructions(self, *opcodes: Opcode) -> list[Instruction]:
         return [found for function in self.functions for found in function.instructions(*opcodes)]
@@ -148,6 +163,13 @@ class Module(Handle):
         return Variable(
             llvm.AddGlobalInAddressSpace(self.reference, type.reference, encode(name), address_space)
         )
+
+    def add_alias(self, name: str, target: GlobalValue) -> GlobalValue:
+        """A weak one."""
+        type, space = target.value_type.reference, target.type.address_space
+        alias = llvm.AddAlias2(self.reference, type, space, target.reference, encode(name))
+        llvm.SetLinkage(alias, Linkage.WEAK)
+        return GlobalValue(alias)
 
     def replace_variable(self, old: Variable, address_space: int, initializer: Value | None) -> Variable:
         """Put a variable in the place of `old`, in another address space or of the initializer's type."""

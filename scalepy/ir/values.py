@@ -22,7 +22,7 @@ from .api import (
     sized,
     take_message,
 )
-from .enums import CallingConvention, Linkage, Opcode, Predicate, ValueKind
+from .enums import CallingConvention, Linkage, Opcode, Predicate, ValueKind, Visibility
 from .types import Type
 
 # Where an attribute sits. Parameter n is at n + 1.
@@ -317,6 +317,11 @@ class Instruction(Value):
         return self.opcode is Opcode.OR and bool(llvm.GetIsDisjoint(self.reference))
 
     @property
+    def may_contract(self) -> bool:
+        """Whether float arithmetic may be fused with its neighbour."""
+        return bool(llvm.GetFastMathFlags(self.reference) & 1 << 5)
+
+    @property
     def adds(self) -> bool:
         """Whether an atomicrmw adds, subtracts, or counts with wrapping."""
         return llvm.GetAtomicRMWBinOp(self.reference) in (1, 2, 15, 16)
@@ -421,7 +426,8 @@ class GlobalValue(Value):
     def linkage(self, linkage: Linkage) -> None:
         """Also takes the value out of its comdat, which GPU code has no use for."""
         llvm.SetLinkage(self.reference, linkage)
-        llvm.SetComdat(self.reference, None)
+        if self.kind is not ValueKind.ALIAS:
+            llvm.SetComdat(self.reference, None)
 
     @property
     def is_local(self) -> bool:
@@ -435,9 +441,17 @@ class GlobalValue(Value):
     def section(self, name: str) -> None:
         llvm.SetSection(self.reference, encode(name))
 
+    @property
+    def visibility(self) -> Visibility:
+        return Visibility(llvm.GetVisibility(self.reference))
+
+    @visibility.setter
+    def visibility(self, visibility: Visibility) -> None:
+        llvm.SetVisibility(self.reference, visibility)
+
     def protect(self) -> None:
         """Give it protected visibility: exported, and never replaced by another's definition."""
-        llvm.SetVisibility(self.reference, 2)
+        self.visibility = Visibility.PROTECTED
 
 
 class Variable(GlobalValue):
@@ -486,6 +500,14 @@ class Function(GlobalValue):
     @property
     def is_kernel(self) -> bool:
         return self.calling_convention in (CallingConvention.PTX_KERNEL, CallingConvention.AMDGPU_KERNEL)
+
+    @property
+    def location(self) -> Location | None:
+        """Of its definition."""
+        if not (scope := llvm.GetSubprogram(self.reference)):
+            return None
+        file = read_text(llvm.DIFileGetFilename, llvm.DIScopeGetFile(scope))
+        return Location(file, llvm.DISubprogramGetLine(scope))
 
     @property
     def is_intrinsic(self) -> bool:
