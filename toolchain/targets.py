@@ -40,6 +40,13 @@ class Target:
         """What the source is compiled for, without a prefix: `86`, `90a`."""
         return f"{self.capability}{self.suffix}"
 
+    @property
+    def static_shared_limit(self) -> int | None:
+        """The most bytes of `__shared__` variables in a kernel. None where only ptxas knows."""
+        if self.is_amd:
+            return _AMD_SHARED_KILOBYTES.get(self.name, 64) << 10
+        return None if self.suffix else 48 << 10
+
 
 AMD_CAPABILITY = 86
 DEFAULT_NVIDIA_TARGET = "sm_75"
@@ -66,6 +73,7 @@ _AMD = (
     ("gfx1200", 32, False),
     ("gfx1201", 32, True),
 )
+_AMD_SHARED_KILOBYTES = {"gfx950": 160}
 
 # Compute capability, and the suffixes that it takes.
 _NVIDIA = (

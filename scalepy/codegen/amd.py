@@ -10,6 +10,7 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
+    denormals,
     edge_arithmetic,
     else_values,
     fixed_frames,
@@ -21,6 +22,7 @@ from scalepy.passes import (
     internalize,
     near_offsets,
     retarget,
+    shared_limit,
     unresolved,
     wide_layout,
 )
@@ -54,26 +56,30 @@ def compile(
     edge_arithmetic.run(module)
     if settings.approximate_division:
         float_modes.relax_division(module)
-    lowering = inline_asm.lower(module, target, not settings.separate_multiply_add, settings.flush_denormals)
+    if not settings.has_own_modes:
+        float_modes.set_denormals(module, settings.flush_denormals)
+    modes = denormals.Modes(module)
+    contract = not settings.separate_multiply_add
+    lowering = inline_asm.lower(module, target, contract, settings.flush_denormals, modes.choose)
     keep("lowered.ll", module)
 
-    # The mode is the whole kernel's, so an instruction that must keep denormals keeps them for all.
-    flush_denormals = settings.flush_denormals and not lowering.needs_denormals
     retarget.run(module, machine)
-    link_library = partial(library.link_amd, module, target, flush_denormals)
+    link_library = partial(library.link_amd, module, target, modes.all_flush)
     link_library()
     internalize.run(module)
-    float_modes.set_denormals(module, flush_denormals)
+    modes.apply()
     flags = interface.service_flags(module)
     meetings.hide(module)
     keep("linked.ll", module)
 
     module.run("default<O3>", machine)
+    modes.finish()
     diagnostics = inline_asm.report(module, lowering)
     diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
     keep("optimized.ll", module)
     raise_errors(diagnostics)
     raise_errors(unresolved.run(module, settings.is_linked))
+    raise_errors(shared_limit.check(module, target))
 
     variables = interface.variables(module)
     fixed_shuffles.run(module, target)

@@ -49,7 +49,7 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
     dynamic_shared.run(module)
     answer_reflection(module, target, settings)
     if settings.restrict:
-        _restrict_pointers(module)
+        restrict_pointers(module)
     module.run("function(sroa)")
     array_alignment.run(module)
     narrow_conversions.run(module)
@@ -65,7 +65,7 @@ def answer_reflection(module: Module, target: Target, settings: Settings) -> Non
     reflect.run(module, answers)
 
 
-def _restrict_pointers(module: Module) -> None:
+def restrict_pointers(module: Module) -> None:
     for kernel in module.kernels:
         for position, parameter in enumerate(kernel.parameters, 1):
             if parameter.type.kind is TypeKind.POINTER:

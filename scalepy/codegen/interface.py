@@ -1,9 +1,8 @@
 """What the runtime must know of a module: the fat binary's tables of kernels and variables."""
 
-from collections.abc import Iterator
-
 from scalepy import fatbin
-from scalepy.ir import Function, Instruction, Module, Opcode
+from scalepy.ir import Module
+from scalepy.passes.call_graph import possible_callers
 from scalepy.passes.kernel_parameters import max_threads, parameters
 from scalepy.passes.managed_variables import POINTER_SUFFIX
 from scalepy.passes.spaces import CONSTANT, GLOBAL
@@ -30,25 +29,10 @@ def service_flags(module: Module) -> dict[str, int]:
     """The flags of each kernel, once the device library is linked and before it is inlined."""
     flags = dict.fromkeys((kernel.name for kernel in module.kernels), 0)
     for flag, names in _SERVICES.items():
-        for function in _possible_callers(module, [*filter(None, map(module.function, names))]):
+        for function in possible_callers(module, [*filter(None, map(module.function, names))]):
             if function.is_kernel:
                 flags[function.name] |= flag
     return flags
-
-
-def _possible_callers(module: Module, pending: list[Function]) -> Iterator[Function]:
-    seen = set(pending)
-    indirect: list[Instruction] | None = None
-    while pending:
-        function = pending.pop()
-        yield function
-        calls = function.calls
-        if indirect is None and not function.is_kernel and len(calls) < len(function.users):
-            indirect = [call for call in module.instructions(Opcode.CALL) if not call.callee.is_constant]
-            calls += indirect
-        callers = {call.function for call in calls} - seen
-        seen |= callers
-        pending += callers
 
 
 def variables(module: Module) -> tuple[fatbin.Variable, ...]:

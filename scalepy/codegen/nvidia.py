@@ -9,6 +9,7 @@ from scalepy.passes import (
     inline_asm,
     internalize,
     merged_blocks,
+    shared_limit,
     unresolved,
     wide_copies,
 )
@@ -26,18 +27,21 @@ def compile(
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the PTX image and any warnings. The module is used up."""
     machine = _machine(target, settings)
+    if settings.keeps_functions:
+        internalize.spare_functions(module)
     prepare(module, target, settings)
     library.link_libdevice(module)
     answer_reflection(module, target, settings)
     internalize.run(module)
-    float_modes.set_denormals(module, settings.flush_denormals)
+    if not settings.has_own_modes:
+        float_modes.set_denormals(module, settings.flush_denormals)
     keep("linked.ll", module)
 
     module.run("default<O3>", machine)
     keep("optimized.ll", module)
-    diagnostics = inline_asm.check(module, target) + unresolved.run(
-        module, settings.is_linked, _PROVIDED_BY_THE_DRIVER
-    )
+    diagnostics = inline_asm.check(module, target) + shared_limit.check(module, target)
+    if not settings.is_relocatable:
+        diagnostics += unresolved.run(module, settings.is_linked, _PROVIDED_BY_THE_DRIVER)
     raise_errors(diagnostics)
 
     wide_copies.run(module)
@@ -46,7 +50,8 @@ def compile(
         batched_searches.run(module)
         merged_blocks.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
-    ptx = _machine(target, settings, _allows_short_pointers(module)).assembly(module) + b"\0"
+    short_pointers = _allows_short_pointers(module) and not settings.is_relocatable
+    ptx = _machine(target, settings, short_pointers).assembly(module) + b"\0"
     name = f"compute_{target.architecture}"
     return fatbin.Image(fatbin.Kind.PTX, target.capability, name, ptx, kernels, variables), diagnostics
 

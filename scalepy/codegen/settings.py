@@ -15,6 +15,9 @@ class Settings:
     line_info: bool = False
     restrict: bool = False
     is_linked: bool = False  # the module is the result of a device link
+    has_own_modes: bool = False  # its objects differ, so each function carries its own float modes
+    keeps_functions: bool = False  # device functions stay visible, though no kernel calls them
+    is_relocatable: bool = False  # a later link supplies what the module does not define
 
     def __str__(self) -> str:
         return ",".join(field.name for field in fields(self) if getattr(self, field.name))

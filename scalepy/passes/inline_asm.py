@@ -1,5 +1,6 @@
 """Inline PTX and NVVM intrinsics: checked and kept for NVIDIA, checked and lowered for AMD."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from scalepy.diagnostics import Diagnostic
@@ -18,8 +19,6 @@ from .inline_asm_state import Frame, Sharing, callers_of, check_in_sequence, inl
 
 @dataclass
 class Lowering:
-    # Some statement is wrong if the hardware flushes f32 denormals.
-    needs_denormals: bool = False
     # Each faulty statement has become a call to an undefined function, which is named here.
     markers: dict[str, CheckedStatement] = field(default_factory=dict)
     warnings: list[Diagnostic] = field(default_factory=list)
@@ -43,11 +42,17 @@ def check(module: Module, target: Target) -> list[Diagnostic]:
     return diagnostics.in_order(found)
 
 
-def lower(module: Module, target: Target, contract: bool = True, may_flush: bool = False) -> Lowering:
+def lower(
+    module: Module,
+    target: Target,
+    contract: bool = True,
+    may_flush: bool = False,
+    before_inlining: Callable[[list[Function]], object] = len,
+) -> Lowering:
     """Replaces each statement and intrinsic by a call to a function that is always inlined.
 
-    `contract` is -fmad. `may_flush` promises that the hardware will flush f32 denormals unless the result
-    says that they are needed.
+    `contract` is -fmad. `may_flush` promises that the hardware will flush f32 denormals unless a
+    statement needs them. `before_inlining` is given the functions that stand for such statements.
     """
     for call in module.calls(nvvm_intrinsics.PREFIX + "exit"):
         type = Type.function(Type.void())
@@ -72,6 +77,7 @@ def lower(module: Module, target: Target, contract: bool = True, may_flush: bool
         if function.is_intrinsic and function.name.startswith(nvvm_intrinsics.PREFIX):
             replacer.replace_intrinsic(reader, function)
     replacer.link(reader)
+    before_inlining([*filter(None, map(module.function, replacer.keeping_denormals))])
     if calls or module.function(ROUTINE_PREFIX + ALLOCATE_ROUTINE):
         module.run("always-inline")  # now, since each later pass pays for every function
     _allocate_in_callers(module)
@@ -93,6 +99,7 @@ class _Replacer:
         self.module = module
         self.unit = unit
         self.lowering = Lowering()
+        self.keeping_denormals: list[str] = []
         self._functions: dict[tuple[CheckedStatement, int], tuple[Function, bool]] = {}
 
     def _function(self, checked: CheckedStatement, type: Type, linkage: Linkage) -> tuple[Function, bool]:
@@ -100,7 +107,9 @@ class _Replacer:
         key = checked, len(linkage.state)
         if key not in self._functions:
             name = f"ptx.statement.{len(self._functions)}"
+            self.unit.needs_denormals = False
             lowered = lower_statement(checked, self.unit, name, linkage)
+            self.keeping_denormals += [name] * self.unit.needs_denormals
             if linkage.state:
                 type = Type.function(type.result, type.parameters + [Type.pointer()] * len(linkage.state))
             function = self.module.add_function(name, type)
@@ -140,12 +149,12 @@ class _Replacer:
         for name, variable in reader.variables.items():
             space = variable.type.address_space
             self.unit.declarations[name] = f'@"{name}" = external addrspace({space}) global i8'
+        self.unit.needs_denormals = bool(self.keeping_denormals)
         self.module.link(Module.parse(self.unit.text()))
         for name, variable in reader.variables.items():
             if stand_in := self.module.variable(name):
                 stand_in.replace_uses(variable)
                 stand_in.erase()
-        self.lowering.needs_denormals = self.unit.needs_denormals
 
 
 _CLOSED = Linkage()
