@@ -12,6 +12,7 @@ _SECTION = struct.Struct("<IIQQQQIIQQ")
 _SYMBOL = struct.Struct("<IBBHQQ")
 _OFFSET_AND_SIZE = 24
 _EXTENDED_INDEX = 0xFFFF
+_RELOCATABLE = 1
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,19 @@ class Elf:
         section = self.section(name)
         return self.data[section.offset : section.offset + section.size] if section else b""
 
-    def symbol_names(self) -> list[str]:
-        table = self.section(".symtab")
-        names = self.sections[table.link].offset if table else 0
-        return [self._string(names + symbol[0]) for symbol in _SYMBOL.iter_unpack(self.contents(".symtab"))]
+    @property
+    def is_relocatable(self) -> bool:
+        return self.data[16] == _RELOCATABLE
+
+    def symbols(self) -> list[tuple[str, bool]]:
+        """The name of each, and whether the file defines it."""
+        try:
+            table = self.section(".symtab")
+            names = self.sections[table.link].offset if table else 0
+            records = _SYMBOL.iter_unpack(self.contents(".symtab"))
+            return [(self._string(names + name), section != 0) for name, _, _, section, _, _ in records]
+        except (struct.error, IndexError, ValueError, OverflowError):
+            raise ScalepyError("the ELF file is truncated or corrupt") from None
 
     def notes(self, section: str) -> Iterator[tuple[int, bytes]]:
         """The type and content of each."""

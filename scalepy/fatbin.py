@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from typing import Any
 
-from scalepy import elf
+from scalepy import archive, elf
 from scalepy.toolchain.errors import ScalepyError
 
 MAGIC = b"SCALEPY\0"
@@ -18,7 +18,6 @@ _IMAGE = struct.Struct("<II16sQQQIIQ")
 _KERNEL = struct.Struct("<QQIIIIIIQ")
 _PARAMETER = struct.Struct("<II")
 _VARIABLE = struct.Struct("<QQII")
-_ARCHIVE_MAGIC = b"!<arch>\n"
 
 
 class Kind(IntEnum):
@@ -31,6 +30,7 @@ class Kind(IntEnum):
 class KernelFlag(IntFlag):
     REPORTS = 1
     HEAP = 2
+    UNUSED = 4
 
 
 class VariableFlag(IntFlag):
@@ -156,28 +156,17 @@ class _Reader:
         )
 
 
-def find_all(data: bytes) -> Iterator[list[Image]]:
+def find_all(data: bytes, section: str = SECTION) -> Iterator[list[Image]]:
     """The images of each fat binary in an executable, library, object, archive or fat binary file."""
-    if data.startswith(_ARCHIVE_MAGIC):
-        for member in _archive_members(data):
-            yield from find_all(member)
+    if data.startswith(archive.MAGIC):
+        for _, member in archive.members(data):
+            yield from find_all(member, section)
         return
     if data.startswith(elf.MAGIC):
-        data = elf.Elf(data).contents(SECTION)
+        data = elf.Elf(data).contents(section)
     elif not data.startswith(MAGIC):
         return
     position = 0
     while (position := data.find(MAGIC, position)) >= 0:
         yield unpack(data[position:])
         position += _HEADER.unpack_from(data, position)[3]
-
-
-def _archive_members(data: bytes) -> Iterator[bytes]:
-    position, header_size = len(_ARCHIVE_MAGIC), 60
-    while position < len(data):
-        size = data[position + 48 : position + 58].strip()
-        if not size.isdigit():
-            raise ScalepyError("the archive is truncated or corrupt")
-        position += header_size
-        yield data[position : position + int(size)]
-        position += int(size) + int(size) % 2

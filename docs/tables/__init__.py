@@ -113,6 +113,9 @@ def nvcc_options() -> str:
             _code(f"--{option.long}" for option in OPTIONS if not option.ignored and not option.refused),
             "## Accepted and ignored",
             by_reason("ignored"),
+            "A value that might change a result is refused by "
+            + _code(f"--{option.long}" for option in OPTIONS if option.harmless)
+            + ". Those about diagnostics are accepted.",
             "## Refused",
             by_reason("refused"),
         ]

@@ -68,12 +68,12 @@ def cubin_image(ptx: Image, target: Target, code: bytes) -> Image:
 
 
 def _cubin_records(cubin: Elf) -> Iterator[tuple[tuple[str, int], int]]:
-    names, data, position = cubin.symbol_names(), cubin.contents(".nv.info"), 0
+    names, data, position = cubin.symbols(), cubin.contents(".nv.info"), 0
     while position < len(data):
         form, attribute, size = struct.unpack_from("<BBH", data, position)
         position += 4
         if form == _SIZED_RECORD:
             if attribute in (_REGISTER_COUNT, _STACK_SIZE):
                 symbol, value = struct.unpack_from("<II", data, position)
-                yield (names[symbol], attribute), value
+                yield (names[symbol][0], attribute), value
             position += size

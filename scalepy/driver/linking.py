@@ -20,14 +20,12 @@ def library_flags(root: Path) -> list[str]:
 
 def static_libraries(options: Options) -> list[Path]:
     """The archives that -l and -L name, which may hold device code."""
-    folders = options.values("library-path")
-    candidates = (
-        Path(folder, f"lib{name}.a")
-        for name in options.values("library")
-        for folder in folders
-        if not cuda_x.named_by(name)
-    )
-    return [path for path in candidates if path.is_file()]
+    found = []
+    for name in options.values("library"):
+        file = name[1:] if name.startswith(":") else f"lib{name}.a"
+        candidates = (Path(folder, file) for folder in options.values("library-path"))
+        found += [] if cuda_x.named_by(name) else [*filter(Path.is_file, candidates)][:1]
+    return found
 
 
 def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) -> list[str]:
@@ -38,6 +36,8 @@ def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) ->
         libraries = [name for name in libraries if name not in _IN_THE_STATIC_RUNTIME] + ["cudart_static"]
     elif runtime == "shared":
         libraries.append("cudart")
+    # A program finds ./libx.so by that path, and libx.so on the loader's.
+    spelled = {Path(name): name for name in options.inputs}
     needs_our_files = any((root / f"lib64/lib{name}.so").exists() for name in libraries)
     implied = [*(f"-l{name}" for name in libraries), "-lcudadevrt", *_SYSTEM_LIBRARIES]
     return [
@@ -46,7 +46,7 @@ def link_command(flags: Flags, root: Path, objects: list[Path], output: Path) ->
         *library_flags(root),
         *options.translated("linker"),
         *flags.passed_through,
-        *("-Wl,--start-group", *map(str, objects)),
+        *("-Wl,--start-group", *(spelled.get(path, str(path)) for path in objects)),
         *(word for value in options.words("linker-options") for word in ("-Xlinker", value)),
         *([] if options.has("relocatable-link") else [*implied, "-lstdc++", "-lm"]),
         "-Wl,--end-group",

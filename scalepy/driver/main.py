@@ -71,11 +71,13 @@ def nvcc(arguments: Sequence[str]) -> int:
 
 def _answer_query(options: Options) -> str:
     if options.has("version"):
-        # Build systems parse this. Meson takes what follows the last capital V.
+        # Build systems parse this. Meson takes what follows the last capital V, and CMake 3.25 reads the
+        # version only if it finds the name of NVIDIA's compiler.
         major, minor, build = toolkit.CUDA_VERSION
         return (
             "nvcc: scalepy Cuda compiler driver\n"
             f"scalepy {__version__}, for NVIDIA and AMD GPUs\n"
+            'Not made by NVIDIA. It stands in for "nvcc: NVIDIA (R) Cuda compiler driver"\n'
             f"Cuda compilation tools, release {major}.{minor}, V{major}.{minor}.{build}"
         )
     if options.has("help"):

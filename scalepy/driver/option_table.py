@@ -24,6 +24,10 @@ class Option(NamedTuple):
     host: tuple[str, ...] = ()  # all host code
     ptxas: tuple[str, ...] = ()
     linker: tuple[str, ...] = ()
+    # Another option that it turns on.
+    implies: str = ""
+    # Of an option that is ignored: how the words that change no result begin. Any others are refused.
+    harmless: tuple[str, ...] = ()
     # Why.
     ignored: str = ""
     refused: str = ""
@@ -39,6 +43,18 @@ _WARNING_KINDS = (
 _WINDOWS = "it serves Windows or QNX"
 _NO_LTO_IR = "NVIDIA's IR formats are not written"
 _ALWAYS_LTO = "a device link always optimises across files"
+_RDC = "--relocatable-device-code=true"
+_DIAGNOSTICS = (
+    *("--diag_", "--display_error", "--no_display_error", "--brief_diag", "--error_limit", "--remarks"),
+    *("--no_warnings", "--promote_warnings", "--verbose_diag", "--no_wrap_diag", "--wrap_diag", "-w"),
+)
+_NVLINK_HARMLESS = (
+    *("--suppress-", "-suppress-", "--disable-", "-disable-", "--dump-", "-dump-", "--extra-w", "-extrawarn"),
+    *("--verbose", "-v", "-w", "--warning-as", "-Werror", "--report-arch", "-report-arch", "--debug", "-g"),
+    *("--use-host", "-use-host", "--ignore-host", "-ignore-host", "--split-compile", "-split-compile"),
+    *("--dlto", "-dlto", "-lto", "--link-time-opt", "--Ofast", "-Ofc", "--keep-system", "-keep-system"),
+    *("--kernels-used", "-kernels-used", "--variables-used", "--preserve-relocs", "-preserve-relocs"),
+)
 _UNCOMPRESSED = "fat binaries are not compressed"
 _NUMBERED = "clang's diagnostics have no numbers"
 _TUNING = "it tunes NVIDIA's compiler, and changes no result"
@@ -83,7 +99,9 @@ OPTIONS = (
     Option("allow-unsupported-compiler", "allow-unsupported-compiler", ignored="no host compiler is refused"),
     Option("archiver-binary", "arbin", VALUE),
     Option("cudart", "cudart", VALUE, ("none", "shared", "static")),
-    Option("cudadevrt", "cudadevrt", VALUE, ("none", "static"), ignored="libcudadevrt.a is empty"),
+    Option(
+        "cudadevrt", "cudadevrt", VALUE, ("none", "static"), ignored="libcudadevrt.a holds no device code"
+    ),
     Option("libdevice-directory", "ldir", VALUE, ignored="libdevice is taken from beside ptxas"),
     Option("target-directory", "target-dir", VALUE, ignored="the toolkit has one target directory"),
     Option("use-local-env", "use-local-env", ignored=_WINDOWS),
@@ -97,8 +115,8 @@ OPTIONS = (
     Option("optimize", "O", VALUE, host=("-O{}",)),
     Option("Ofast-compile", "Ofc", VALUE, ignored=_TUNING),
     Option("dopt", "dopt", VALUE, ignored="device code is always optimised"),
-    Option("dlink-time-opt", "dlto", ignored=_ALWAYS_LTO),
-    Option("lto", "lto", ignored=_ALWAYS_LTO),
+    Option("dlink-time-opt", "dlto", implies=_RDC),
+    Option("lto", "lto", implies=_RDC),
     Option("gen-opt-lto", "gen-opt-lto", ignored=_ALWAYS_LTO),
     Option(
         "ftemplate-backtrace-limit",
@@ -123,19 +141,13 @@ OPTIONS = (
     Option("linker-options", "Xlinker", LIST),
     Option("archive-options", "Xarchive", LIST),
     Option("ptxas-options", "Xptxas", LIST),
-    Option("nvlink-options", "Xnvlink", LIST, ignored="nvlink is not run"),
-    Option("cudafe-options", "Xcudafe", LIST, ignored="cudafe++ is not run"),
-    Option("cicc-options", "Xcicc", LIST, ignored="cicc is not run"),
+    Option("nvlink-options", "Xnvlink", LIST, harmless=_NVLINK_HARMLESS, ignored="nvlink is not run"),
+    Option("cudafe-options", "Xcudafe", LIST, harmless=_DIAGNOSTICS, ignored="cudafe++ is not run"),
+    Option("cicc-options", "Xcicc", LIST, harmless=(*_DIAGNOSTICS, "-O"), ignored="cicc is not run"),
     Option("fatbin-options", "Xfatbin", LIST, ignored="fatbinary is not run"),
     # The driver
-    Option("static-global-template-stub", "static-global-template-stub", VALUE, _BOOLEAN, ignored=_TUNING),
-    Option(
-        "device-entity-has-hidden-visibility",
-        "device-entity-has-hidden-visibility",
-        VALUE,
-        _BOOLEAN,
-        ignored="kernels keep the visibility of host functions",
-    ),
+    Option("static-global-template-stub", "static-global-template-stub", VALUE, _BOOLEAN),
+    Option("device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", VALUE, _BOOLEAN),
     Option("forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler"),
     Option("forward-unknown-to-host-linker", "forward-unknown-to-host-linker"),
     Option("forward-unknown-opts", "forward-unknown-opts"),
@@ -146,7 +158,7 @@ OPTIONS = (
     Option("split-compile", "split-compile", VALUE, ignored=_TUNING),
     Option("split-compile-extended", "split-compile-extended", VALUE, ignored=_TUNING),
     Option("fdevice-syntax-only", "fdevice-syntax-only", ignored="device code is compiled in full"),
-    Option("fdevice-time-trace", "fdevice-time-trace", VALUE, ignored=_TUNING),
+    Option("fdevice-time-trace", "fdevice-time-trace", VALUE, ignored="phases are not timed"),
     Option("keep", "keep"),
     Option("keep-dir", "keep-dir", VALUE),
     Option("save-temps", "save-temps"),
@@ -164,7 +176,7 @@ OPTIONS = (
     Option("gpu-code", "code", LIST),
     Option("generate-code", "gencode", VALUE),
     Option("relocatable-device-code", "rdc", VALUE, _BOOLEAN),
-    Option("entries", "e", LIST, ignored="every kernel is built"),
+    Option("entries", "e", LIST),
     Option("maxrregcount", "maxrregcount", VALUE, ptxas=("-maxrregcount={}",)),
     Option("use_fast_math", "use_fast_math"),
     Option("ftz", "ftz", VALUE, _BOOLEAN),
@@ -175,7 +187,7 @@ OPTIONS = (
     Option("default-stream", "default-stream", VALUE, ("legacy", "null", "per-thread")),
     # General
     Option("disable-warnings", "w", preprocessor=("-w",), ptxas=("-w",)),
-    Option("keep-device-functions", "keep-device-functions", ignored="unused device functions are dropped"),
+    Option("keep-device-functions", "keep-device-functions"),
     Option("source-in-ptx", "src-in-ptx", ignored="PTX carries line numbers, not source text"),
     Option("restrict", "restrict"),
     Option("Wreorder", "Wreorder", cuda=("-Wreorder",)),
@@ -199,15 +211,23 @@ OPTIONS = (
     Option("diag-error", "diag-error", LIST, ignored=_NUMBERED),
     Option("diag-suppress", "diag-suppress", LIST, ignored=_NUMBERED),
     Option("diag-warn", "diag-warn", LIST, ignored=_NUMBERED),
-    Option("host-linker-script", "hls", VALUE, ("use-lcs", "gen-lcs"), ignored=_NO_SCRIPT),
+    Option(
+        "host-linker-script", "hls", VALUE, ("use-lcs", "gen-lcs"), harmless=("use-lcs",), ignored=_NO_SCRIPT
+    ),
     Option("augment-host-linker-script", "aug-hls", ignored=_NO_SCRIPT),
-    Option("relocatable-link", "r", linker=("-r",)),
+    Option("relocatable-link", "r", linker=("-r", "-nostdlib")),
     Option("brief-diagnostics", "brief-diag", VALUE, _BOOLEAN, ignored="diagnostics keep clang's form"),
     Option("jump-table-density", "jtd", VALUE, ignored=_TUNING),
     Option("relocatable-ptx", "reloc-ptx", ignored=_ALWAYS_LTO),
-    Option("device-stack-protector", "device-stack-protector", VALUE, _BOOLEAN, ignored=_TUNING),
+    Option(
+        "device-stack-protector",
+        "device-stack-protector",
+        VALUE,
+        _BOOLEAN,
+        ignored="it only stops a kernel that overruns its stack",
+    ),
     Option("compress-mode", "compress-mode", VALUE, ignored=_UNCOMPRESSED),
-    Option("frandom-seed", "frandom-seed", VALUE, ignored="outputs hold nothing random"),
+    Option("frandom-seed", "frandom-seed", VALUE, host=("-frandom-seed={}",)),
     Option("sanitize", "sanitize", VALUE, refused="run on the emulator, which checks memory accesses"),
     Option("jobserver", "jobserver", ignored="make's job server is not used"),
     Option("help", "h"),

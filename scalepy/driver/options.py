@@ -61,6 +61,7 @@ class Options:
                 raise ScalepyError(f"{argument} is not supported: {option.refused}")
             elif option.takes is Takes.NOTHING:
                 self.given.append((option, ""))
+                self._read(iter(option.implies.split()))
             elif (value := next(arguments, None) if value is None else value) is None:
                 raise ScalepyError(f"{argument} needs a value")
             else:
@@ -76,6 +77,10 @@ class Options:
             value.isdecimal() and len(value) < 10
         ):
             raise ScalepyError(f"--{option.long} takes a number, not '{value}'")
+        for word in split_words(value) if option.harmless else ():
+            # A word with no dash is the value of the one before.
+            if (word.startswith("-") or option.choices) and not word.startswith(option.harmless):
+                raise ScalepyError(f"-{option.short} {word} is not supported: {option.ignored}")
         if option.long != "options-file":
             self.given.append((option, value))
             return

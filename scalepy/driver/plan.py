@@ -9,13 +9,13 @@ from scalepy.codegen.settings import Settings
 from scalepy.toolchain import tools
 from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.targets import Code, Target, find_target
+from scalepy.toolchain.targets import Code, Target
 
 from . import cuda_x
 from .flags import Flags
 from .linking import link_command, static_libraries
 from .options import Options
-from .step import STAGE, Step
+from .step import STAGE, Step, linked_bitcode
 from .target_choice import choose_targets, ptx_target
 
 
@@ -38,6 +38,7 @@ class Phase(Enum):
         self.suffix = suffix
 
 
+_DEVICE_CODE_ONLY = (Phase.PTX, Phase.CUBIN, Phase.FATBIN)
 _LANGUAGES = {".cu": "cu", ".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
 _LINKED = (".o", ".obj", ".a", ".lib", ".so")
 _FRONT_END_ONLY = ("-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c")
@@ -55,6 +56,13 @@ class Plan:
         self.targets = choose_targets(options, root)
         self.flags = Flags(options, self.targets)
         self.phase = next((phase for phase in Phase if options.has(*phase.options)), Phase.LINK)
+        # Device code that is written out as it is will be linked by the program, with cuLinkAddData.
+        relocatable = self.flags.is_separable and self.phase in _DEVICE_CODE_ONLY
+        self.flags.settings = replace(
+            self.flags.settings,
+            is_relocatable=relocatable,
+            keeps_functions=relocatable or options.has("keep-device-functions"),
+        )
         self.steps: list[Step] = []
         self.results: list[Path] = []
         self._stems: set[str] = set()
@@ -64,13 +72,17 @@ class Plan:
         if not inputs:
             raise ScalepyError("no input files; see --help")
         sources = [path for path in inputs if self._language(path)]
-        if self.phase in (Phase.LINK, Phase.LIBRARY, Phase.DEVICE_LINK):
+        if self.phase in (Phase.LINK, Phase.LIBRARY) or self._is_device_link:
             self._link([self._object(path) if path in sources else path for path in inputs])
         elif len(sources) > 1 and self.options.has("output-file"):
             raise ScalepyError("-o names one file, but several sources would each give one")
         else:
             for source in sources:
                 self._stop_early(source)
+
+    @property
+    def _is_device_link(self) -> bool:
+        return self.options.has("device-link") and self.phase in (Phase.DEVICE_LINK, *_DEVICE_CODE_ONLY)
 
     def _language(self, path: Path) -> str:
         """Empty for a linker's input."""
@@ -163,7 +175,9 @@ class Plan:
         if listing:
             sides = dict.fromkeys(["host", *(target.architecture for target in self.targets)])
             self._join_sides("rules", rules, [Path(f"{prefix}.{side}.d") for side in sides], [host, fatbin])
-        return self._add([*STAGE, "embed", host, fatbin, output], [host, fatbin], output)
+        quiet = ["--warnings=hide"] * self.options.has("disable-warnings", "entries")
+        kernels = Path(f"{prefix}.host.json")
+        return self._add([*STAGE, "embed", *quiet, host, kernels, fatbin, output], [host, fatbin], output)
 
     def _host_object(self, source: Path, prefix: str, dependency_flags: list[str]) -> Path:
         """It holds a placeholder for the fat binary, so that it need not wait for the device code."""
@@ -187,20 +201,30 @@ class Plan:
         front_end = [*STAGE, "frontend", *self.flags.cuda_host(), *embedding, *_FRONT_END_ONLY]
         inputs = [source, *[fatbin] * self._is_planned(fatbin)]
         self._add([*front_end, *flags, *self._unit_flags(source), source, "-o", parsed], inputs, parsed)
+        kernels = Path(f"{prefix}.host.json")
         self._add(
-            [*STAGE, "host", parsed, edited, *[self._unit(source)] * self.flags.is_separable],
-            [parsed],
-            edited,
+            [*STAGE, "host", *self._linkage(source), parsed, edited, kernels], [parsed], edited, kernels
         )
         back_end = [*self.flags.clang, *self.flags.host, "-w", "-Qunused-arguments", "-x", "ir", *action]
+        back_end.append("-fno-lto")  # The fat binary goes into a section of a real object.
         return self._add([*back_end, edited, "-o", output], [edited], output)
+
+    def _linkage(self, source: Path) -> list[str]:
+        flags = ["--hide"] * self.options.switch("device-entity-has-hidden-visibility", True)
+        if self.flags.is_separable:
+            return [*flags, f"--unit={self._unit(source)}"]
+        return flags + ["--static-templates"] * self.options.switch("static-global-template-stub", True)
 
     def _unit(self, source: Path) -> str:
         """Tells this compile from the others of a device link, even those of the same source."""
+        if seed := self.options.value("frandom-seed"):
+            return digest(seed, source.name)
         return digest(
             str(source.absolute()),
+            self.options.value("output-directory"),
             self.options.value("output-file"),
             *self.options.translated("preprocessor"),
+            *self.flags.passed_through,
         )
 
     def _unit_flags(self, source: Path) -> list[str]:
@@ -212,15 +236,13 @@ class Plan:
             f"{target.name}:{target.capability}:{path}"
             for target, path in zip(self.targets, parsed, strict=True)
         ]
-        return self._add(
-            [*STAGE, "unlinked", f"--settings={self.flags.settings}", output, *parts], parsed, output
-        )
+        flags = [f"--settings={self.flags.settings}"]
+        flags += [f"--registers={limit}" for limit in self.options.values("maxrregcount")[-1:]]
+        return self._add([*STAGE, "unlinked", *flags, output, *parts], parsed, output)
 
-    def compile_linked(self, targets: list[tuple[str, int]], settings: Settings) -> Path:
+    def compile_linked(self, targets: list[Target], settings: Settings) -> Path:
         """Plans the rest of a device link, whose bitcode is in the scratch folder."""
-        self.targets = tuple(
-            replace(find_target(name), capability=capability) for name, capability in targets
-        )
+        self.targets = tuple(targets)
         self.flags.settings = settings
         return self._fatbin(None, str(self.scratch / "linked"), self.scratch / "linked.fatbin")
 
@@ -250,11 +272,11 @@ class Plan:
         if target.code is Code.CUBIN:
             return self._cubin(self._image(source, prefix, ptx_target(target)), target, image)
         parsed = (
-            self._device_front_end(source, prefix, target)
-            if source
-            else Path(f"{prefix}.{target.capability}.bc")
+            self._device_front_end(source, prefix, target) if source else linked_bitcode(self.scratch, target)
         )
         settings = [f"--settings={self.flags.settings}", *self._warning_flags()]
+        if entries := self.options.values("entries"):
+            settings.append(f"--entries={','.join(entries)}")
         keep = ["--keep"] * self.options.has("keep", "save-temps")
         command: list[Word] = [*STAGE, "device", "-arch", target.name, *settings, *keep, parsed, image]
         return self._add(command, [parsed], image)
@@ -279,6 +301,7 @@ class Plan:
         settings = self.flags.settings
         flags = [
             *["-lineinfo"] * settings.line_info,
+            *["--compile-only"] * settings.is_relocatable,
             *["--fmad=false"] * settings.separate_multiply_add,
             *self.options.translated("ptxas"),
             *self.options.words("ptxas-options"),
@@ -291,8 +314,11 @@ class Plan:
     def _device_link(self, objects: list[Path], output: Path) -> Path:
         ptxas = [*self.options.translated("ptxas"), *self.options.words("ptxas-options")]
         files = [*objects, *static_libraries(self.options)]
+        flags = [f"--targets={','.join(target.name for target in self.targets)}"]
+        flags += [f"--only={self.phase.options[0]}"] * (self.phase in _DEVICE_CODE_ONLY)
+        flags += ["--warnings=hide"] * self.options.has("disable-warnings")
         return self._add(
-            [*STAGE, "link", output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output
+            [*STAGE, "link", *flags, output, *files, *(f"-Xptxas={word}" for word in ptxas)], objects, output
         )
 
     def _cuda_x_archives(self, objects: list[Path]) -> list[Path]:
@@ -308,21 +334,18 @@ class Plan:
         ]
 
     def _link(self, objects: list[Path]) -> None:
-        output = self._result("a")
+        output = self._result("a_dlink" if self.phase in _DEVICE_CODE_ONLY else "a")
         if self.phase is Phase.LIBRARY:
-            archiver = [
-                self.options.value("archiver-binary", "ar"),
-                "crsD",
-                *self.options.words("archive-options"),
-            ]
-            self._add([*archiver, output, *objects], objects, output)
-        elif self.phase is Phase.DEVICE_LINK:
+            archiver = [self.options.value("archiver-binary", "ar"), "crsD"]
+            archiver += self.options.words("archive-options")
+            self._add([*STAGE, "archive", output, *archiver, output, *objects], objects, output)
+        elif self._is_device_link:
             self._device_link(objects, output)
         else:
             # Only objects from elsewhere need to be looked into.
             may_be_separable = self.flags.is_separable or any(path.parent != self.scratch for path in objects)
             if (may_be_separable or static_libraries(self.options)) and not self.options.has(
-                "no-device-link"
+                "no-device-link", "relocatable-link"
             ):
                 objects = [*objects, self._device_link(objects, self.scratch / "device_link.o")]
             objects = [*objects, *self._cuda_x_archives(objects)]

@@ -1,28 +1,38 @@
 """The steps that are our own code. `scalepy stage NAME ARGUMENTS` runs one, as --dryrun prints it."""
 
 import importlib
+import json
+import os
+import subprocess
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from scalepy.dialect import advice
 from scalepy.files import write_whole
+from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.targets import find_target
+from scalepy.toolchain.targets import find_target, parse_targets
 
 from . import both_sides, cuda_x, device_link
 from .front_end import run_clang
 
 
+def _split(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """The flags that come first, by name, and the words after them."""
+    count = next(index for index, word in enumerate(arguments) if not word.startswith("--"))
+    return dict(flag.partition("=")[::2] for flag in arguments[:count]), list(arguments[count:])
+
+
 def _device(*arguments: str) -> None:
-    """-arch TARGET [--settings=LIST] [--warnings=hide|fail] [--keep] PARSED IMAGE"""
+    """-arch TARGET [--settings=LIST] [--warnings=hide|fail] [--entries=LIST] [--keep] PARSED IMAGE"""
     from scalepy import fatbin
     from scalepy.codegen import amd, nvidia
     from scalepy.codegen.common import keep_nothing
     from scalepy.codegen.settings import Settings
     from scalepy.diagnostics import raise_errors
-    from scalepy.ir import Module
+    from scalepy.ir import Linkage, Module
     from scalepy.passes import atomic_scopes
 
     _, name, *flags, parsed, output = arguments
@@ -35,6 +45,9 @@ def _device(*arguments: str) -> None:
     module = Module.parse(Path(parsed).read_bytes())
     if "--keep" in given:
         keep("parsed.ll", module)
+    for kernel in module.kernels if "--entries" in given else ():
+        if kernel.name not in given["--entries"].split(","):
+            kernel.linkage = Linkage.INTERNAL
     atomic_scopes.run(module)
     compile = amd.compile if target.is_amd else nvidia.compile
     settings = Settings.parse(given.get("--settings", ""))
@@ -68,23 +81,40 @@ def _extract(image: str, output: str) -> None:
     write_whole(Path(output), fatbin.unpack(Path(image).read_bytes())[0].file_contents)
 
 
-def _unlinked(settings: str, output: str, *parts: str) -> None:
-    """--settings=LIST OUTPUT TARGET:CAPABILITY:PARSED..."""
+def _unlinked(*arguments: str) -> None:
+    """--settings=LIST [--registers=N] OUTPUT TARGET:CAPABILITY:PARSED..."""
     from scalepy import fatbin
 
-    images = [
-        device_link.unlinked_image(
-            target, int(capability), settings.partition("=")[2], Path(parsed).read_bytes()
-        )
-        for target, capability, parsed in (part.split(":", 2) for part in parts)
-    ]
+    given, (output, *parts) = _split(arguments)
+    settings, registers = given["--settings"], given.get("--registers", "")
+    images, by_file = [], {}
+    for target, capability, parsed in (part.split(":", 2) for part in parts):
+        if parsed not in by_file:
+            by_file[parsed] = device_link.unlinked_image(Path(parsed).read_bytes(), settings, registers)
+        images.append(replace(by_file[parsed], target=target, capability=int(capability)))
     write_whole(Path(output), fatbin.pack(images))
 
 
-def _link(output: str, *arguments: str) -> int:
-    """OUTPUT FILE... [-Xptxas=FLAG]..."""
-    flags = [argument for argument in arguments if argument.startswith("-Xptxas=")]
-    return device_link.link(Path(output), [Path(each) for each in arguments if each not in flags], flags)
+def _link(*arguments: str) -> int:
+    """--targets=LIST [--only=ptx|cubin|fatbin] [--warnings=hide] OUTPUT FILE... [-Xptxas=FLAG]..."""
+    given, (output, *rest) = _split(arguments)
+    flags = [argument for argument in rest if argument.startswith("-Xptxas=")]
+    files = [Path(each) for each in rest if each not in flags]
+    wanted, flags = parse_targets(given["--targets"]), flags + ["-w"] * ("--warnings" in given)
+    return device_link.link(Path(output), files, wanted, given.get("--only", ""), flags)
+
+
+def _archive(output: str, *command: str) -> int:
+    """OUTPUT ARCHIVER FLAG... OUTPUT FILE...  `ar` adds to an archive that exists, so it writes a new one."""
+    partial = Path(output).with_name(f".scalepy-{os.getpid()}.a")
+    position = command.index(output)
+    try:
+        status = subprocess.run([*command[:position], partial, *command[position + 1 :]]).returncode
+        if status == 0:
+            write_whole(Path(output), partial.read_bytes())
+        return status
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _library(name: str, default_targets: str, output: str, *objects: str) -> None:
@@ -111,29 +141,50 @@ def _join(kind: str, output: str, *parts: str) -> None:
         write_whole(Path(output), joined)
 
 
-def _host(parsed: str, output: str, unit: str = "") -> None:
+def _host(*arguments: str) -> None:
+    """[--hide] [--static-templates] [--unit=ID] PARSED OUTPUT KERNELS"""
     from scalepy.ir import Module
-    from scalepy.passes import early_registration, managed_variables
+    from scalepy.passes import early_registration, external_uses, host_linkage, managed_variables
 
-    module = Module.parse(Path(parsed).read_bytes())
+    given, (parsed, output, kernels) = _split(arguments)
+    bitcode = Path(parsed).read_bytes()
+    module = Module.parse(bitcode)
     if any(function.name.startswith(advice.UNBRIDGED_OPENMP) for function in module.functions):
         print(f"scalepy: warning: {advice.OPENMP_MESSAGE}", file=sys.stderr)
+    write_whole(Path(kernels), json.dumps(list(map(asdict, host_linkage.kernels(module)))).encode())
+    host_linkage.run(module, "--static-templates" in given, "--hide" in given)
+    external_uses.run(module)
     managed_variables.run_on_host(module)
     early_registration.run(module)
-    for function in module.functions if unit else ():
-        if function.name.startswith(device_link.REGISTER):
-            function.name = f"{device_link.REGISTER}_{unit}"
+    if "--unit" in given:
+        device_link.name_unit(module, digest(given["--unit"], bitcode))
     write_whole(Path(output), module.bitcode())
 
 
-def _embed(host: str, device: str, output: str) -> None:
+def _embed(*arguments: str) -> None:
+    """[--warnings=hide] HOST KERNELS FATBIN OUTPUT"""
     from scalepy import elf, fatbin
+    from scalepy.diagnostics import raise_errors
+    from scalepy.passes.host_linkage import HostKernel
 
+    from . import agreement
+
+    given, (host, kernels, device, output) = _split(arguments)
+    on_host = [HostKernel(**fields) for fields in json.loads(Path(kernels).read_text())]
+    binary = Path(device).read_bytes()
+    images = fatbin.unpack(binary)
+    diagnostics = agreement.check(on_host, images)
+    raise_errors(diagnostics)
+    if "--warnings" not in given:
+        sys.stderr.writelines(f"{warning}\n" for warning in diagnostics)
     contents = Path(host).read_bytes()
     # Clang leaves the placeholder out of a file with no kernel and no device variable.
-    for section in (fatbin.SECTION, device_link.SECTION):
-        if (parsed := elf.Elf(contents)).section(section):
-            contents = parsed.with_contents(section, Path(device).read_bytes())
+    if (parsed := elf.Elf(contents)).section(fatbin.SECTION):
+        contents = parsed.with_contents(fatbin.SECTION, binary)
+    elif parsed.section(device_link.SECTION):
+        unused = {kernel.name for kernel in on_host if not kernel.is_used}
+        binary = fatbin.pack([device_link.with_unused(image, unused) for image in images])
+        contents = parsed.with_contents(device_link.SECTION, binary)
     write_whole(Path(output), contents)
 
 
@@ -151,6 +202,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "link": _link,
     "join": _join,
     "library": _library,
+    "archive": _archive,
     "host": _host,
     "embed": _embed,
     "quote": _quote,
@@ -165,7 +217,7 @@ def run_stage(arguments: Sequence[str]) -> int:
 
 def preload(names: Sequence[str]) -> None:
     """Load the code of stages that will run in forks of this process."""
-    if "device" in names:
+    if "device" in names or "unlinked" in names:
         for vendor in ("amd", "nvidia"):
             importlib.import_module(f"scalepy.codegen.{vendor}")
         importlib.import_module("scalepy.ir.api").context()

@@ -31,7 +31,7 @@ def choose_targets(options: Options, root: Path) -> tuple[Target, ...]:
     if codes:
         found += _combine(architecture or codes[0], codes)
     elif architecture or not found:
-        found += _with_newest_ptx(_architecture(architecture or DEFAULT_NVIDIA_TARGET))
+        found += _with_ptx(_architecture(architecture or DEFAULT_NVIDIA_TARGET), options, architecture)
     return tuple({target.name: target for target in found}.values())
 
 
@@ -47,11 +47,20 @@ def _with_newest_ptx(targets: tuple[Target, ...]) -> tuple[Target, ...]:
     return tuple(dict.fromkeys([*targets, *newest]))
 
 
+def _with_ptx(targets: tuple[Target, ...], options: Options, architecture: str) -> tuple[Target, ...]:
+    """What -arch stands for when there is no -code."""
+    if architecture == "all":
+        return (*targets, ptx_target([each for each in targets if each.capability % 10 == 0][-1]))
+    # The PTX of sm_90a runs on no other GPU, so the source is compiled as plain compute_90 too.
+    plain = [replace(each, suffix="") for each in targets if each.suffix and not options.has("ptx", "cubin")]
+    return (*_with_newest_ptx(targets), *map(ptx_target, plain))
+
+
 def _architecture(name: str) -> tuple[Target, ...]:
     if name == "native":
         return parse_targets(",".join(gpus.nvidia_gpus() + gpus.amd_gpus()) or DEFAULT_NVIDIA_TARGET)
     if name not in ("all", "all-major"):
-        return parse_targets(name)
+        return parse_targets(name.replace("lto_", "sm_"))
     plain = [target for target in NVIDIA_TARGETS if target.code is Code.CUBIN and not target.suffix]
     return tuple(
         target for target in plain if name == "all" or target.capability % 10 == 0 or target == plain[0]
@@ -71,9 +80,21 @@ def _combine(architecture: str, codes: list[str]) -> list[Target]:
     targets = parse_targets(re.sub(r'[][\\"]', "", ",".join(codes)).replace("lto_", "sm_"))
     combined = []
     for target in targets:
-        if target.code is Code.CUBIN and not seen.is_amd:
+        if not target.is_amd and not seen.is_amd:
             if target.capability < seen.capability:
                 raise ScalepyError(f"{target.name} is older than {architecture}, and cannot run its code")
-            target = replace(target, capability=seen.capability, suffix=seen.suffix)
+            if not _can_be_built_from(target, seen):
+                raise ScalepyError(f"{target.name} cannot be built from the code of {architecture}")
+            if target.code is Code.CUBIN:
+                name = target.name + "f" * (seen.suffix == "f" and not target.suffix)
+                target = replace(target, name=name, capability=seen.capability, suffix=seen.suffix)
         combined.append(target)
     return combined
+
+
+def _can_be_built_from(target: Target, seen: Target) -> bool:
+    if target.code is Code.PTX:
+        return target.capability == seen.capability
+    if seen.suffix == "a":
+        return target.architecture == seen.architecture
+    return not seen.suffix or target.capability // 10 == seen.capability // 10
