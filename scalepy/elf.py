@@ -10,6 +10,9 @@ MAGIC = b"\x7fELF\x02\x01"
 
 _SECTION = struct.Struct("<IIQQQQIIQQ")
 _SYMBOL = struct.Struct("<IBBHQQ")
+_SEGMENT = struct.Struct("<I4xQ16xQ16x")
+# The types of section from program data to notes.
+_IN_FILE = range(1, 8)
 _OFFSET_AND_SIZE = 24
 _EXTENDED_INDEX = 0xFFFF
 _RELOCATABLE = 1
@@ -92,3 +95,20 @@ class Elf:
             "<QQ", patched, section.header_offset + _OFFSET_AND_SIZE, len(patched), len(contents)
         )
         return bytes(patched + contents)
+
+
+def is_whole(data: bytes) -> bool:
+    """Whether the tables that end a linked file are there, and lead only to places inside it."""
+    try:
+        headers = [_SECTION.unpack_from(data, section.header_offset) for section in Elf(data).sections]
+        (table,), (count,) = struct.unpack_from("<Q", data, 0x20), struct.unpack_from("<H", data, 0x38)
+        segments = [_SEGMENT.unpack_from(data, table + index * _SEGMENT.size) for index in range(count)]
+    except (ScalepyError, struct.error, OverflowError):
+        return False
+    return (
+        data.startswith(MAGIC)
+        and len(headers) > 1
+        and headers[-1][1] != 0
+        and all(offset + size <= len(data) for _, type, _, _, offset, size, *_ in headers if type in _IN_FILE)
+        and all(type != 0 and offset + size <= len(data) for type, offset, size in segments)
+    )

@@ -1,6 +1,7 @@
 """Writes and reads the fat binary, as docs/formats.md specifies it."""
 
 import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
@@ -13,11 +14,12 @@ MAGIC = b"SCALEPY\0"
 VERSION = 1
 SECTION = ".nv_fatbin"
 
-_HEADER = struct.Struct("<8sIIQ8x")
+_HEADER = struct.Struct("<8sIIQII")
 _IMAGE = struct.Struct("<II16sQQQIIQ")
 _KERNEL = struct.Struct("<QQIIIIIIQ")
 _PARAMETER = struct.Struct("<II")
 _VARIABLE = struct.Struct("<QQII")
+_HAS_CHECKSUM = 1
 
 
 class Kind(IntEnum):
@@ -102,25 +104,36 @@ def pack(images: Sequence[Image]) -> bytes:
         tables = kernels, len(image.kernels), len(image.variables), variables
         position = _HEADER.size + index * _IMAGE.size
         _IMAGE.pack_into(data, position, *identity, append(image.code), len(image.code), *tables)
-    _HEADER.pack_into(data, 0, MAGIC, VERSION, len(images), len(data))
+    checksum = zlib.crc32(memoryview(data)[_HEADER.size :])
+    _HEADER.pack_into(data, 0, MAGIC, VERSION, len(images), len(data), checksum, _HAS_CHECKSUM)
     return bytes(data)
 
 
 def unpack(data: bytes) -> list[Image]:
     """The images of the fat binary at the start of `data`."""
     try:
-        magic, version, count, size = _HEADER.unpack_from(data)
+        magic, version, count, size, checksum, flags = _HEADER.unpack_from(data)
         if magic != MAGIC:
             raise ScalepyError("this is not a scalepy fat binary")
         if version > VERSION:
             raise ScalepyError(f"the fat binary has version {version}; upgrade scalepy to read it")
         reader = _Reader(_Reader(data).span(0, size))
-        known = set(Kind)
-        return [
-            reader.image(*image) for image in reader.table(_IMAGE, _HEADER.size, count) if image[0] in known
-        ]
+        if flags & _HAS_CHECKSUM and checksum != zlib.crc32(memoryview(reader.data)[_HEADER.size :]):
+            raise ValueError
+        records, known = reader.table(_IMAGE, _HEADER.size, count), set(Kind)
+        images = [reader.image(*record) for record in records if record[0] in known]
+        if not (version and records and all(record[0] for record in records) and all(map(_is_whole, images))):
+            raise ValueError
+        return images
     except (struct.error, ValueError, OverflowError):
         raise ScalepyError("the fat binary is truncated or corrupt") from None
+
+
+def _is_whole(image: Image) -> bool:
+    """This is all that protects a fat binary that has no checksum."""
+    if image.kind is Kind.PTX:
+        return image.code.find(0) == len(image.code) - 1 >= 0
+    return bool(image.code) if image.kind is Kind.BITCODE else elf.is_whole(image.code)
 
 
 class _Reader:

@@ -14,6 +14,7 @@ bool read_fatbin(std::vector<std::byte> bytes) {
   if (bytes.size() < 32 || scalepy::fatbin::format_of(bytes.data()) != scalepy::fatbin::Format::ours)
     return false;
   emulator::store(&bytes[16], std::min(emulator::load<size_t>(&bytes[16]), bytes.size()));
+  emulator::store(&bytes[28], uint32_t{0});  // or the checksum would keep all damage from the other checks
   return !scalepy::attempt([&] {
     scalepy::fatbin::choose(bytes.data(), "gfx1100", [](auto &image) { return image.target == "gfx1100"; });
   });

@@ -142,6 +142,9 @@ def test_ir_model(stages):
 
 def test_our_fat_binaries(stages):
     files = [(stages / name).read_bytes() for name in ("symbols.fatbin", "symbols.o", "a.a")]
+    files.append(
+        files[0][:24] + bytes(8) + files[0][32:]
+    )  # with no checksum, damage reaches the other checks
     fuzz(3000, lambda generator: list(fatbin.find_all(damaged(generator.choice(files), generator))))
 
 

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <memory>
@@ -13,13 +14,15 @@ namespace scalepy::fatbin {
 namespace {
 
 constexpr uint32_t newest_version = 1;
+constexpr uint32_t has_checksum = 1;
 constexpr char wrapper_magic[] = "\xb1\x43\x62\x46";
 constexpr char nvidia_magic[] = "\x50\xed\x55\xba";
 
 struct Header {
   char magic[8];
   uint32_t version, image_count;
-  uint64_t size, reserved;
+  uint64_t size;
+  uint32_t checksum, flags;
 };
 
 struct ImageRecord {
@@ -51,13 +54,41 @@ template <class T> T load(const void *bytes, size_t offset = 0) {
   return value;
 }
 
+// zlib's CRC-32, eight bytes at a time. The runtime links nothing that a program may lack.
+uint32_t crc32_of(std::string_view bytes) {
+  static constexpr auto tables = [] {
+    std::array<std::array<uint32_t, 256>, 8> result{};
+    for (uint32_t byte = 0; byte < 256; byte++) {
+      uint32_t value = byte;
+      for (auto &table : result) {
+        for (int bit = 0; bit < 8; bit++) value = value >> 1 ^ (value & 1 ? 0xedb88320 : 0);
+        table[byte] = value;
+      }
+    }
+    return result;
+  }();
+  uint32_t crc = ~0u;
+  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
+    const uint64_t word = load<uint64_t>(bytes.data()) ^ crc;
+    crc = 0;
+#pragma GCC unroll 8
+    for (int index = 0; index < 8; index++) crc ^= tables[7 - index][uint8_t(word >> 8 * index)];
+  }
+  for (const char byte : bytes) crc = crc >> 8 ^ tables[0][uint8_t(crc ^ byte)];
+  return ~crc;
+}
+
+void require_undamaged(bool condition) {
+  if (!condition) fail(CUDA_ERROR_INVALID_IMAGE, "a fat binary is truncated or corrupt");
+}
+
 // Every offset is checked against the size, so that a damaged file is refused.
 class Reader {
  public:
   explicit Reader(std::string_view bytes) : bytes_(bytes) {}
 
   std::string_view slice(uint64_t offset, uint64_t size) const {
-    require(offset <= bytes_.size() && size <= bytes_.size() - offset, CUDA_ERROR_INVALID_IMAGE);
+    require_undamaged(offset <= bytes_.size() && size <= bytes_.size() - offset);
     return bytes_.substr(offset, size);
   }
 
@@ -95,6 +126,28 @@ class Reader {
  private:
   std::string_view bytes_;
 };
+
+// The vendors' loaders take no size, and follow an image's offsets wherever they lead. This is all that
+// protects a fat binary that has no checksum.
+void check_code(const Image &image) {
+  require_undamaged(!image.code.empty());
+  if (image.kind == Kind::ptx) require_undamaged(image.code.find('\0') == image.code.size() - 1);
+  if (image.kind != Kind::cubin && image.kind != Kind::code_object) return;
+  const Reader reader(image.code);
+  require_undamaged(image.code.starts_with(ELFMAG));
+  const auto header = reader.records<Elf64_Ehdr>(0, 1).front();
+  const uint32_t count = header.e_shnum ?: reader.records<Elf64_Shdr>(header.e_shoff, 1).front().sh_size;
+  const auto sections = reader.records<Elf64_Shdr>(header.e_shoff, count);
+  require_undamaged(count > 1 && sections.back().sh_type != SHT_NULL);
+  for (const Elf64_Shdr &section : sections) {
+    if (section.sh_type >= SHT_PROGBITS && section.sh_type <= SHT_NOTE)
+      reader.slice(section.sh_offset, section.sh_size);
+  }
+  for (const auto &segment : reader.records<Elf64_Phdr>(header.e_phoff, header.e_phnum)) {
+    require_undamaged(segment.p_type != PT_NULL);
+    reader.slice(segment.p_offset, segment.p_filesz);
+  }
+}
 
 bool starts_with(const void *image, const char *magic) {
   return std::strncmp(static_cast<const char *>(image), magic, std::strlen(magic)) == 0;
@@ -145,11 +198,15 @@ Image choose(const void *binary, const std::string &gpu, const std::function<int
   }
   const Reader reader(bytes_of(binary));
   const auto records = reader.records<ImageRecord>(sizeof header, header.image_count);
+  require_undamaged(header.version != 0 && header.image_count != 0);
+  if (header.flags & has_checksum)
+    require_undamaged(header.checksum == crc32_of(bytes_of(binary).substr(sizeof header)));
   const ImageRecord *best = nullptr;
   int best_rank = 0;
   std::string targets;
   for (const ImageRecord &record : records) {
     const Image image = reader.image(record);
+    if (!(header.flags & has_checksum)) check_code(image);
     targets += (targets.empty() ? "" : ", ") + image.target +
                (image.kind == Kind::bitcode ? " (not device-linked)" : "");
     if (const int image_rank = rank(image); image_rank > best_rank) best = &record, best_rank = image_rank;
