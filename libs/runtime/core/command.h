@@ -57,7 +57,7 @@ class Workspace {
   // status.
   Outcome run(std::vector<std::string> arguments) const {
     const char *setting = std::getenv("SCALEPY_COMMAND");
-    arguments.insert(arguments.begin(), setting && *setting ? setting : "scalepy");
+    arguments.insert(arguments.begin(), on_path(setting && *setting ? setting : "scalepy"));
     std::vector<char *> words, variables;
     for (std::string &argument : arguments) words.push_back(argument.data());
     words.push_back(nullptr);
@@ -75,7 +75,7 @@ class Workspace {
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     pid_t child;
-    const int error = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), variables.data());
+    const int error = posix_spawn(&child, words[0], &actions, nullptr, words.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
     if (error)
       return {
@@ -90,6 +90,21 @@ class Workspace {
   }
 
  private:
+  // Empty if the command is not found. An empty or relative entry of PATH means the folder that the program
+  // happens to run in, and nobody who starts a CUDA program means it to run a file from there.
+  static std::string on_path(const std::string &command) {
+    if (command.find('/') != std::string::npos) return command;
+    std::istringstream folders(std::getenv("PATH") ?: "/bin:/usr/bin");
+    for (std::string folder; std::getline(folders, folder, ':');) {
+      const std::string path = folder + '/' + command;
+      std::error_code ignored;
+      if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0 &&
+          std::filesystem::is_regular_file(path, ignored))
+        return path;
+    }
+    return "";
+  }
+
   std::filesystem::path folder_;
 };
 
