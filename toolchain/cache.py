@@ -5,12 +5,16 @@ import fcntl
 import hashlib
 import os
 import shutil
+import stat
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from .folders import cache_folder
+from . import identity
+from .folders import cache_folder, cache_folders
 
 DEFAULT_LIMIT_MEGABYTES = 2048
+_ENTRY = "[0-9a-f]" * 24 + "-*"
 
 
 def digest(*parts: str | bytes) -> str:
@@ -68,14 +72,18 @@ def _build_atomically(path: Path, build: Callable[[Path], object]) -> None:
 
 
 def cached(name: str, key: Iterable[str | bytes], build: Callable[[Path], object]) -> Path:
-    """The cache's file for `key`, which must cover all that `build` depends on."""
-    path = cache_folder() / f"{digest(*key)}-{name}"
-    if not _is_whole(path):
-        with _locked(path):
-            if not _is_whole(path):
-                _build_atomically(path, build)
-                _seal(path).write_text(stamp([path]))
-        _trim(path.parent)
+    """The cache's file for `key`, which must cover all that `build` depends on besides the compiler."""
+    entry = f"{digest(identity.compiler(), *key)}-{name}"
+    for folder in cache_folders():
+        if _is_whole(path := folder / entry):
+            return path
+    with _locked(path):
+        if not _is_whole(path):
+            remove(path)
+            _build_atomically(path, build)
+            path.chmod(path.stat().st_mode & ~stat.S_IWOTH)
+            _seal(path).write_text(_checksum(path))
+    _trim(path.parent)
     return path
 
 
@@ -83,14 +91,26 @@ def _seal(path: Path) -> Path:
     return path.with_name(f".{path.name}.seal")
 
 
+def _checksum(path: Path) -> str:
+    if path.is_dir():
+        return digest(*(f"{each.name} {_checksum(each)}" for each in sorted(path.iterdir())))
+    size, checksum = 0, 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 18):
+            size, checksum = size + len(block), zlib.crc32(block, checksum)
+    return f"{size} {checksum:08x}"
+
+
 def _is_whole(path: Path) -> bool:
-    """An entry that was cut short or written over no longer matches its seal."""
+    """A damaged entry no longer matches its seal. One that anyone can write may have been resealed."""
     try:
-        whole = _seal(path).read_bytes() == stamp([path]).encode()
-        os.utime(_seal(path))  # The time of the last use.
+        if path.stat().st_mode & stat.S_IWOTH or _seal(path).read_bytes() != _checksum(path).encode():
+            return False
     except OSError:
         return False
-    return whole
+    with contextlib.suppress(OSError):
+        os.utime(_seal(path))  # The time of the last use.
+    return True
 
 
 def _trim(folder: Path) -> None:
@@ -98,7 +118,7 @@ def _trim(folder: Path) -> None:
     setting = os.environ.get("SCALEPY_CACHE_MEGABYTES", "")
     room = (int(setting) if setting.isdigit() else DEFAULT_LIMIT_MEGABYTES) << 20
     entries = []
-    for path in folder.glob("[!.]*"):
+    for path in folder.glob(_ENTRY):
         with contextlib.suppress(OSError):
             entries.append((_seal(path).stat().st_mtime, path.stat().st_size, path))
     entries.sort(reverse=True)
@@ -109,15 +129,24 @@ def _trim(folder: Path) -> None:
             _drop(path)
 
 
+def _files_of(path: Path) -> list[Path]:
+    return [_seal(path), path, path.with_name(f".partial.{path.name}"), path.with_name(f".{path.name}.lock")]
+
+
 def _drop(path: Path) -> None:
-    for file in (_seal(path), path, path.with_name(f".{path.name}.lock")):
+    for file in _files_of(path):
         remove(file)
 
 
 def clear() -> int:
-    """Drop every entry, and return the bytes freed. Other files in the folder stay."""
-    entries = [path for path in cache_folder().glob("[!.]*") if _seal(path).exists()]
-    freed = sum(path.stat().st_size for path in entries)
-    for path in entries:
-        _drop(path)
+    """Drop every entry and what killed builds have left, and return the bytes freed. Other files stay."""
+    folder = cache_folder()
+    names = {path.name for path in folder.glob(_ENTRY)}
+    names |= {path.name.removeprefix(".partial.") for path in folder.glob(f".partial.{_ENTRY}")}
+    names |= {path.stem[1:] for end in ("seal", "lock") for path in folder.glob(f".{_ENTRY}.{end}")}
+    freed = 0
+    for name in names:
+        with _locked(path := folder / name):  # A build that is under way ends first.
+            freed += sum(file.stat().st_size for file in _files_of(path) if file.exists())
+            _drop(path)
     return freed

@@ -1,7 +1,10 @@
 """Where scalepy keeps things."""
 
+import functools
 import os
+import stat
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from .errors import ScalepyError
@@ -28,20 +31,64 @@ def native_file(name: str) -> Path:
 
 def data_folder() -> Path:
     """Fetched packages and toolkit folders, which builds refer to by path."""
-    return _user_folder("SCALEPY_HOME", "XDG_DATA_HOME", ".local/share", "data")
+    if chosen := os.environ.get("SCALEPY_HOME"):
+        return Path(chosen).absolute()
+    folder = _standard_folder("XDG_DATA_HOME", ".local/share")
+    return folder if _is_writable(folder) else _private_temporary_folder() / "data"
 
 
 def cache_folder() -> Path:
-    """Files that can be built again."""
-    return _user_folder("SCALEPY_CACHE", "XDG_CACHE_HOME", ".cache", "cache")
+    """Where files that can be built again are written."""
+    return list(cache_folders())[-1]
 
 
-def _user_folder(setting: str, xdg_setting: str, default: str, fallback: str) -> Path:
-    if chosen := os.environ.get(setting):
-        return Path(chosen).absolute()
-    folder = Path(os.environ.get(xdg_setting) or Path("~", default).expanduser(), "scalepy")
-    nearest = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
-    return folder if os.access(nearest, os.W_OK) else _private_temporary_folder() / fallback
+def cache_folders() -> Iterator[Path]:
+    """Where to look for such files. Only the last can be written."""
+    if chosen := os.environ.get("SCALEPY_CACHE"):
+        folder = Path(chosen).absolute()
+        if not _is_trusted(folder):
+            _warn_of(folder)
+    else:
+        folder = _standard_folder("XDG_CACHE_HOME", ".cache")
+    for each in dict.fromkeys([folder, _standard_folder("XDG_CACHE_HOME", ".cache")]):
+        if _is_trusted(each):
+            yield each
+            if _is_writable(each):
+                return
+    yield _private_temporary_folder() / "cache"
+
+
+@functools.cache
+def _warn_of(folder: Path) -> None:
+    print(
+        f"scalepy: warning: the cache {folder} is not used, since other users can write it", file=sys.stderr
+    )
+
+
+def _standard_folder(setting: str, default: str) -> Path:
+    return Path(os.environ.get(setting) or Path("~", default).expanduser(), "scalepy")
+
+
+def _existing(folder: Path) -> list[Path]:
+    """The folder and those above it, nearest first."""
+    return [path for path in (folder, *folder.parents) if os.access(path, os.F_OK)]
+
+
+def _is_writable(folder: Path) -> bool:
+    return os.access(_existing(folder)[0], os.W_OK)
+
+
+def _is_trusted(folder: Path) -> bool:
+    """The cache's files become part of programs. A group's right to write is the owner's choice."""
+    folder = Path(os.path.realpath(folder))
+    for path in _existing(folder):
+        status = path.stat()
+        if path == folder and status.st_uid not in (0, os.getuid()):
+            return False
+        # Under the sticky bit, others can add to a folder but not replace what is in it.
+        if status.st_mode & stat.S_IWOTH and (path == folder or not status.st_mode & stat.S_ISVTX):
+            return False
+    return True
 
 
 def _private_temporary_folder() -> Path:

@@ -1,19 +1,17 @@
 """The bitcode libraries that device code is linked with, built on first use."""
 
 import os
-import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from scalepy.ir import GlobalValue, Linkage, Module, Value
 from scalepy.toolchain import tools
-from scalepy.toolchain.cache import cached, digest, stamp
+from scalepy.toolchain.cache import cached, stamp
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import DEVICE_SOURCES
 from scalepy.toolchain.targets import Target
 
-_INCLUDE = re.compile(rb'^#include "(.+)"', re.MULTILINE)
 _FLAGS = (
     *("-x", "c++", "-std=c++20", "--target=amdgcn-amd-amdhsa", "-O2", "-nogpulib", "-nostdinc++"),
     *("-ffreestanding", "-fconvergent-functions", "-fno-exceptions", "-fno-rtti", "-ffp-contract=off"),
@@ -30,8 +28,8 @@ def link_libdevice(module: Module) -> None:
 def link_amd(module: Module, target: Target, flush_denormals: bool) -> None:
     """Link our device library and ROCm's, and give ROCm's its settings."""
     rocm = tools.rocm_device_libraries()
-    parts = [*_compile_sources(target), rocm / "ocml.bc", rocm / "ockl.bc"]
-    _link_needed(module, _on_demand(f"device.{target.name}.bc", parts))
+    foreign = [rocm / "ocml.bc", rocm / "ockl.bc"]
+    _link_needed(module, _on_demand(f"device.{target.name}.bc", foreign, lambda: _compile_sources(target)))
     for function in module.definitions:
         function.remove_attribute("no-builtins")  # It comes with -ffreestanding, and forbids inlining.
     controls = {
@@ -59,10 +57,11 @@ def _link_needed(module: Module, library: Path) -> None:
     module.link(Module.parse(library.read_bytes(), lazily=True))
 
 
-def _on_demand(name: str, parts: list[Path]) -> Path:
+def _on_demand(name: str, foreign: list[Path], own: Callable[[], Iterable[Path]] = list) -> Path:
     """The parts as one module of linkonce definitions, of which a link takes only those that it needs."""
 
     def build(path: Path) -> None:
+        parts = [*own(), *foreign]
         library = Module.parse(parts[0].read_bytes())
         for part in parts[1:]:
             module = Module.parse(part.read_bytes())
@@ -71,7 +70,7 @@ def _on_demand(name: str, parts: list[Path]) -> Path:
         _set_linkage(library, Linkage.LINK_ONCE_ODR)
         path.write_bytes(library.bitcode())
 
-    return cached(name, [tools.llvm().identity, stamp(parts)], build)
+    return cached(name, [tools.llvm().identity, stamp(foreign)], build)
 
 
 def _set_linkage(module: Module, linkage: Linkage) -> None:
@@ -101,17 +100,4 @@ def _compile(source: Path, target: Target) -> Path:
         if done.returncode:
             raise ScalepyError(f"cannot build the device library for {target.name}:\n{done.stderr}")
 
-    key = [tools.llvm().identity, *command, digest(*_texts(source, set()))]
-    return cached(f"{source.stem}.{target.name}.bc", key, build)
-
-
-def _texts(file: Path, seen: set[Path]) -> Iterator[bytes]:
-    """A source and all of our files that it includes."""
-    seen.add(file)
-    text = file.read_bytes()
-    yield text
-    for name in map(os.fsdecode, _INCLUDE.findall(text)):
-        for folder in (file.parent, DEVICE_SOURCES):
-            header = Path(os.path.normpath(folder / name))
-            if header not in seen and header.is_file():
-                yield from _texts(header, seen)
+    return cached(f"{source.stem}.{target.name}.bc", [tools.llvm().identity, *command, str(source)], build)

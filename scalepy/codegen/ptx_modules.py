@@ -11,9 +11,8 @@ from scalepy.inline_ptx.checker import Dialect
 from scalepy.inline_ptx.faults import has_errors
 from scalepy.inline_ptx.modules.checker import CheckedModule, check_module
 from scalepy.inline_ptx.modules.emitter import emit_module
-from scalepy.toolchain import tools
-from scalepy.toolchain.cache import cached, stamp
-from scalepy.toolchain.folders import DEVICE_SOURCES, PACKAGE
+from scalepy.toolchain import tool_stamps
+from scalepy.toolchain.cache import cached
 from scalepy.toolchain.targets import Target
 
 
@@ -51,8 +50,7 @@ def compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
     def build(path: Path) -> None:
         path.write_bytes(fatbin.pack([_compile(sources, target)]))
 
-    compiler = [*PACKAGE.glob("*/*.py"), *PACKAGE.glob("*/*/*.py"), *DEVICE_SOURCES.rglob("*.*")]
-    key = [tools.llvm().identity, stamp(sorted(compiler)), *(source.text for source in sources)]
+    key = [tool_stamps.for_targets([target]), *(source.text for source in sources)]
     return fatbin.unpack(cached(f"ptx.{target.name}.fatbin", key, build).read_bytes())[0]
 
 

@@ -6,12 +6,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from scalepy.toolchain import tools
+from scalepy.files import write_whole
+from scalepy.toolchain import tool_stamps, tools
 from scalepy.toolchain.cache import cached, create_once, stamp
 from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.folders import HEADERS, PACKAGE, native_folder
+from scalepy.toolchain.folders import HEADERS, native_folder
+from scalepy.toolchain.targets import find_target
 
 # Each library, with the numbers that end NVIDIA's name for it in CUDA 12 and 13.
 VERSIONS = {
@@ -58,11 +61,11 @@ def _compile(name: str, targets: Sequence[str], flags: Sequence[str | Path], out
 
 
 def _key(targets: Sequence[str]) -> list[str]:
-    return [
-        tools.llvm().identity,
-        stamp(sorted([*_SOURCES.rglob("*.*"), *PACKAGE.glob("*/*.py")])),
-        *sorted(targets),
-    ]
+    # The libraries are built at the default capability, whatever the user's is.
+    chosen = [replace(find_target(name), capability=0) for name in sorted(targets)]
+    host_compiler = shutil.which(os.environ.get("NVCC_CCBIN") or "g++") or os.environ.get("NVCC_CCBIN", "")
+    others = [Path(host_compiler), tools.cccl_headers() / "thrust/version.h"]
+    return [tool_stamps.for_targets(chosen), stamp(others), str(native_folder())]
 
 
 def archive(name: str, targets: Sequence[str]) -> Path:
@@ -87,9 +90,10 @@ def add_to_toolkit(root: Path, targets: Sequence[str]) -> None:
     from concurrent.futures import ThreadPoolExecutor
 
     def add(name: str) -> None:
-        static = create_once(
-            root / f"lib64/lib{name}_static.a", lambda path: shutil.copy(archive(name, targets), path)
-        )
+        # Builds remember the folder, so it keeps its name when the compiler changes.
+        static, built = root / f"lib64/lib{name}_static.a", archive(name, targets).read_bytes()
+        if not static.exists() or static.read_bytes() != built:
+            write_whole(static, built)
         script = f'GROUP("{static}" "{native_folder()}/libcudart_static.a" -lstdc++ -ldl -lpthread -lm)\n'
         create_once(root / f"lib64/lib{name}.so", lambda path: path.write_text(script))
 
