@@ -49,6 +49,8 @@ def _run(options: argparse.Namespace) -> int:
 def _report(options: argparse.Namespace) -> int:
     results = Results.load(options.results)
     if options.chart:
+        if options.chart.exists() and options.chart.samefile(options.results):
+            raise HarnessError(f"{options.chart} holds the results, and will not be written over")
         options.chart.write_text(chart.render(results, options.measures), encoding="utf-8")
     print(table.render(results, options.measures), end="")
     return 0

@@ -129,7 +129,7 @@ class Manifest(_Table):
 
 def load(path: Path) -> Manifest:
     try:
-        return Manifest.model_validate(tomllib.loads(path.read_text()))
+        return Manifest.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise HarnessError(f"{path}: {error}") from None
     except ValidationError as error:

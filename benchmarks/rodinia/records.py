@@ -67,7 +67,7 @@ class Document:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            data = json.loads(path.read_text())
+            data = json.loads(path.read_bytes())
             if data.pop("format") != FORMAT:
                 raise HarnessError(f"{path} was written by another version of the harness")
             data["programs"] = {name: cls._program_from(entry) for name, entry in data["programs"].items()}

@@ -19,6 +19,10 @@ def load(tmp_path, text):
     return manifest.load(path)
 
 
+def test_a_byte_order_mark(tmp_path):
+    assert list(load(tmp_path, "\ufeff" + DEFAULTS + "[programs.a]").programs) == ["a"]
+
+
 def test_a_program_overrides_the_defaults(tmp_path):
     programs = load(tmp_path, DEFAULTS + "[programs.a]\n[programs.b]\ncheck.agree = true").programs
     assert (programs["a"].check.pattern, programs["a"].check.agree) == ("PASS", False)
