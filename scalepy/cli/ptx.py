@@ -10,7 +10,7 @@ from scalepy import fatbin, nvidia_fatbin
 from scalepy.codegen import ptx_modules
 from scalepy.codegen.ptx_modules import Source
 from scalepy.diagnostics import raise_errors
-from scalepy.files import write_whole
+from scalepy.files import check_output, first_bytes, write_whole
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import DEFAULT_EMULATED_TARGET, Target, find_target
 
@@ -65,6 +65,14 @@ def compile(
     for target in chosen:
         if not target.is_amd:
             raise ScalepyError(f"{target.name} is not an AMD GPU; NVIDIA's driver compiles PTX itself")
+    if output:
+        check_output(output, files)
+        if (
+            output.is_file()
+            and output.suffix == ".ptx"
+            and not fatbin.MAGIC.startswith(first_bytes(output)[:8])
+        ):
+            raise ScalepyError(f"{output} is a source file, and will not be written over; remove it first")
     sources = {target: [source for file in files for source in _sources(file, target)] for target in chosen}
     if output:
         write_whole(output, fatbin.pack([ptx_modules.compile(sources[target], target) for target in chosen]))

@@ -8,7 +8,12 @@ from typing import Annotated
 
 import typer
 
+from scalepy.files import first_bytes
 from scalepy.launch import Device, launch
+from scalepy.toolchain.errors import ScalepyError
+
+# How libs/runtime/core/trace.cpp begins one.
+_TIMELINE = b'[\n{"ph"'
 
 
 def run(
@@ -32,6 +37,8 @@ def run(
     if trace:
         os.environ["SCALEPY_TRACE"] = "1"
     if timeline:
+        if timeline.is_file() and not _TIMELINE.startswith(first_bytes(timeline)[: len(_TIMELINE)]):
+            raise ScalepyError(f"{timeline} is not a timeline, and will not be written over")
         timeline.write_text("")
         os.environ["SCALEPY_TRACE_TIMELINE"] = str(timeline.absolute())
     if save_modules:

@@ -1,9 +1,16 @@
 """Joins what the preprocessor found on the host's side of a source and on the device's."""
 
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from scalepy.toolchain.cache import digest
+
+# In its direct and depend modes ccache returns an object without running the compiler, so without learning
+# that SCALEPY_TARGETS has changed. It keeps out of them if a source reads one of these.
+_UNREADABLE = b'"/nonexistent/scalepy-settings"'
+_MENTIONS_TIME = Path(__file__).with_name("mentions_time.h")
 
 _WORD = re.compile(rb"(?:\\.|[^\s\\])+")
 _END_OF_RULE = re.compile(rb"(?<!\\)\n|\Z")
@@ -13,6 +20,9 @@ _FILE_MARKER = re.compile(rb'^# \d+ ("[^<].*")', re.MULTILINE)
 def dependencies(host: bytes, others: Sequence[bytes], with_phony_targets: bool) -> bytes:
     """The host's rule, with the files that only the others read."""
     named = set(_WORD.findall(host))
+    # ccache sets this for the compiler. In its depend mode, it reads this list and no preprocessed text.
+    if others and "CCACHE_DISABLE" in os.environ:
+        others = [*others, b": " + os.fsencode(_MENTIONS_TIME).replace(b" ", b"\\ ")]
     extra = dict.fromkeys(
         word for rule in others for word in _WORD.findall(rule.partition(b": ")[2]) if word not in named
     )
@@ -21,8 +31,16 @@ def dependencies(host: bytes, others: Sequence[bytes], with_phony_targets: bool)
     return host[:end] + b"".join(b" \\\n  " + word for word in extra) + host[end:] + phony
 
 
-def preprocessed(device: bytes, host: bytes) -> bytes:
-    """The device's text, as from nvcc. For compiler caches, it ends with the host's digest and files."""
-    files = dict.fromkeys(_FILE_MARKER.findall(host)).keys() - set(_FILE_MARKER.findall(device))
+def preprocessed(devices: Sequence[bytes], host: bytes, identity: str) -> bytes:
+    """The first device's text, as from nvcc.
+
+    Compiler caches take it for all that an object depends on, so it ends with a digest of the other texts and
+    of `identity`, and with the files that only those read.
+    """
+    first, others = devices[0], [host, *devices[1:]]
+    files = {name for text in others for name in _FILE_MARKER.findall(text)} - set(
+        _FILE_MARKER.findall(first)
+    )
+    files.add(_UNREADABLE)
     markers = b"".join(b"# 1 %s\n" % name for name in sorted(files))
-    return device + markers + b"#pragma scalepy host_side_%s\n" % digest(host).encode()
+    return first + markers + b"#pragma scalepy inputs_%s\n" % digest(identity, *others).encode()

@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scalepy import __version__
+from scalepy.files import check_output
 from scalepy.toolchain import toolkit
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import AMD_TARGETS, NVIDIA_TARGETS, Code
 
+from . import sccache
 from .execute import execute, show
 from .flags import Flags
-from .linking import library_flags
+from .linking import library_flags, static_libraries
 from .option_table import OPTIONS, Takes
 from .options import Options
 from .plan import Plan
@@ -33,6 +35,9 @@ def nvcc(arguments: Sequence[str]) -> int:
     if queries := [word for word in options.words("compiler-options") if word in _HOST_QUERIES]:
         return execute([Step((Flags(options, ()).host_compiler, *queries), (), ())], 1, False)
     root = toolkit.current()
+    if sccache.is_asking(arguments):
+        print(sccache.dry_run(arguments, root), file=sys.stderr)
+        return 0
 
     # nvcc's own --dryrun names temporary files too, and creates none.
     keep = options.has("keep", "save-temps")
@@ -131,5 +136,8 @@ def _check_files(plan: Plan) -> None:
             raise ScalepyError(f"cannot write {result}: there is no folder {result.parent}")
         if result.is_dir():
             raise ScalepyError(f"cannot write {result}: it is a folder")
-        if result.is_file() and any(map(result.samefile, inputs)):
-            raise ScalepyError(f"{result} is both an input and the output")
+    named = [*plan.options.files_read, *map(Path, plan.options.values("pre-include"))]
+    read = [*inputs, *named, *static_libraries(plan.options)]
+    for step in plan.steps:
+        for output in step.outputs:
+            check_output(output, read)

@@ -22,7 +22,7 @@ class Options:
         self.given: list[tuple[Option, str]] = []
         self.inputs: list[str] = []
         self.forwarded: list[str] = []
-        self._files_read = 0
+        self.files_read: list[Path] = []
         before, after = (os.environ.get(f"NVCC_{side}_FLAGS", "").split() for side in ("PREPEND", "APPEND"))
         self._read(iter([*before, *arguments, *after]))
         if self.forwarded and not self.has(*_FORWARDING):
@@ -84,8 +84,8 @@ class Options:
         if option.long != "options-file":
             self.given.append((option, value))
             return
-        self._files_read += 1
-        if self._files_read > _MOST_OPTIONS_FILES:
+        self.files_read.append(Path(value))
+        if len(self.files_read) > _MOST_OPTIONS_FILES:
             raise ScalepyError(f"more than {_MOST_OPTIONS_FILES} options files; does {value} name itself?")
         text = Path(value).read_text(encoding="utf-8-sig", errors="surrogateescape")
         if "\0" in text:

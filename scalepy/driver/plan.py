@@ -1,12 +1,13 @@
 """Turns options into the commands that carry them out. Nothing is compiled here."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 
 from scalepy.codegen.settings import Settings
-from scalepy.toolchain import tools
+from scalepy.toolchain import identity, tool_stamps, tools
 from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Code, Target
@@ -134,7 +135,8 @@ class Plan:
             ]
             named = self.options.value("dependency-output") or self.options.value("output-file")
         if language == "cu":
-            commands = [self.flags.cuda_host(), self.flags.cuda_device(self.targets[0])]
+            sides = {target.architecture: target for target in self.targets}
+            commands = [self.flags.cuda_host(), *map(self.flags.cuda_device, sides.values())]
         else:
             commands = [self.flags.plain_source(language)]
         parts = [Path(f"{prefix}.{index}.ii") for index in range(len(commands))]
@@ -145,7 +147,17 @@ class Plan:
 
     def _join_sides(self, kind: str, output: Word, parts: list[Path], after: Sequence[Path] = ()) -> None:
         kind = "phony-rules" if kind == "rules" and self.options.has("generate-dependency-targets") else kind
-        self._add([*STAGE, "join", kind, output, *parts], [*parts, *after])
+        flags = [f"--identity={self._identity()}"] if kind == "text" else []
+        self._add(
+            [*STAGE, "join", *flags, kind, output, *parts],
+            [*parts, *after],
+            *[Path(output)] * (output != "-"),
+        )
+
+    def _identity(self) -> str:
+        """What shapes an object, though neither the command line nor the source shows it."""
+        settings = (os.environ.get(f"NVCC_{name}", "") for name in ("PREPEND_FLAGS", "APPEND_FLAGS", "CCBIN"))
+        return digest(identity.compiler(), tool_stamps.for_targets(self.targets), *settings)
 
     def _rule(self, default_target: str) -> list[str]:
         """What a dependency file says."""
@@ -168,7 +180,9 @@ class Plan:
         language = self._language(source)
         if language != "cu":
             command = [*self.flags.plain_source(language), *listing, *[rules] * bool(listing)]
-            return self._add([*command, "-c", source, "-o", output], [source], output)
+            return self._add(
+                [*command, "-c", source, "-o", output], [source], output, *[Path(rules)] * bool(listing)
+            )
         build = self._unlinked_fatbin if self.flags.is_separable else self._fatbin
         fatbin = build(source, prefix, Path(f"{prefix}.fatbin"))
         host = self._host_object(source, prefix, listing and [*listing, f"{prefix}.host.d"])

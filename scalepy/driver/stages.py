@@ -15,7 +15,7 @@ from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target, parse_targets
 
-from . import both_sides, cuda_x, device_link
+from . import both_sides, cuda_x, device_link, sccache
 from .front_end import run_clang
 
 
@@ -128,11 +128,12 @@ def _library(name: str, default_targets: str, output: str, *objects: str) -> Non
     write_whole(Path(output), cuda_x.archive(name, targets).read_bytes())
 
 
-def _join(kind: str, output: str, *parts: str) -> None:
-    """text|rules|phony-rules OUTPUT|- HOST [DEVICE...]"""
+def _join(*arguments: str) -> None:
+    """[--identity=DIGEST] text|rules|phony-rules OUTPUT|- HOST [DEVICE...]"""
+    given, (kind, output, *parts) = _split(arguments)
     host, *devices = (Path(part).read_bytes() for part in parts)
     if kind == "text":
-        joined = both_sides.preprocessed(devices[0], host) if devices else host
+        joined = both_sides.preprocessed(devices, host, given.get("--identity", "")) if devices else host
     else:
         joined = both_sides.dependencies(host, devices, kind == "phony-rules")
     if output == "-":
@@ -206,6 +207,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "host": _host,
     "embed": _embed,
     "quote": _quote,
+    "whole": sccache.compile_whole,
 }
 
 
