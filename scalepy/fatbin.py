@@ -1,24 +1,25 @@
 """Writes and reads the fat binary, as docs/formats.md specifies it."""
 
 import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from typing import Any
 
-from scalepy import elf
+from scalepy import archive, elf
 from scalepy.toolchain.errors import ScalepyError
 
 MAGIC = b"SCALEPY\0"
 VERSION = 1
 SECTION = ".nv_fatbin"
 
-_HEADER = struct.Struct("<8sIIQ8x")
+_HEADER = struct.Struct("<8sIIQII")
 _IMAGE = struct.Struct("<II16sQQQIIQ")
 _KERNEL = struct.Struct("<QQIIIIIIQ")
 _PARAMETER = struct.Struct("<II")
 _VARIABLE = struct.Struct("<QQII")
-_ARCHIVE_MAGIC = b"!<arch>\n"
+_HAS_CHECKSUM = 1
 
 
 class Kind(IntEnum):
@@ -31,6 +32,7 @@ class Kind(IntEnum):
 class KernelFlag(IntFlag):
     REPORTS = 1
     HEAP = 2
+    UNUSED = 4
 
 
 class VariableFlag(IntFlag):
@@ -102,25 +104,36 @@ def pack(images: Sequence[Image]) -> bytes:
         tables = kernels, len(image.kernels), len(image.variables), variables
         position = _HEADER.size + index * _IMAGE.size
         _IMAGE.pack_into(data, position, *identity, append(image.code), len(image.code), *tables)
-    _HEADER.pack_into(data, 0, MAGIC, VERSION, len(images), len(data))
+    checksum = zlib.crc32(memoryview(data)[_HEADER.size :])
+    _HEADER.pack_into(data, 0, MAGIC, VERSION, len(images), len(data), checksum, _HAS_CHECKSUM)
     return bytes(data)
 
 
 def unpack(data: bytes) -> list[Image]:
     """The images of the fat binary at the start of `data`."""
     try:
-        magic, version, count, size = _HEADER.unpack_from(data)
+        magic, version, count, size, checksum, flags = _HEADER.unpack_from(data)
         if magic != MAGIC:
             raise ScalepyError("this is not a scalepy fat binary")
         if version > VERSION:
             raise ScalepyError(f"the fat binary has version {version}; upgrade scalepy to read it")
         reader = _Reader(_Reader(data).span(0, size))
-        known = set(Kind)
-        return [
-            reader.image(*image) for image in reader.table(_IMAGE, _HEADER.size, count) if image[0] in known
-        ]
+        if flags & _HAS_CHECKSUM and checksum != zlib.crc32(memoryview(reader.data)[_HEADER.size :]):
+            raise ValueError
+        records, known = reader.table(_IMAGE, _HEADER.size, count), set(Kind)
+        images = [reader.image(*record) for record in records if record[0] in known]
+        if not (version and records and all(record[0] for record in records) and all(map(_is_whole, images))):
+            raise ValueError
+        return images
     except (struct.error, ValueError, OverflowError):
         raise ScalepyError("the fat binary is truncated or corrupt") from None
+
+
+def _is_whole(image: Image) -> bool:
+    """This is all that protects a fat binary that has no checksum."""
+    if image.kind is Kind.PTX:
+        return image.code.find(0) == len(image.code) - 1 >= 0
+    return bool(image.code) if image.kind is Kind.BITCODE else elf.is_whole(image.code)
 
 
 class _Reader:
@@ -156,28 +169,17 @@ class _Reader:
         )
 
 
-def find_all(data: bytes) -> Iterator[list[Image]]:
+def find_all(data: bytes, section: str = SECTION) -> Iterator[list[Image]]:
     """The images of each fat binary in an executable, library, object, archive or fat binary file."""
-    if data.startswith(_ARCHIVE_MAGIC):
-        for member in _archive_members(data):
-            yield from find_all(member)
+    if data.startswith(archive.MAGIC):
+        for _, member in archive.members(data):
+            yield from find_all(member, section)
         return
     if data.startswith(elf.MAGIC):
-        data = elf.Elf(data).contents(SECTION)
+        data = elf.Elf(data).contents(section)
     elif not data.startswith(MAGIC):
         return
     position = 0
     while (position := data.find(MAGIC, position)) >= 0:
         yield unpack(data[position:])
         position += _HEADER.unpack_from(data, position)[3]
-
-
-def _archive_members(data: bytes) -> Iterator[bytes]:
-    position, header_size = len(_ARCHIVE_MAGIC), 60
-    while position < len(data):
-        size = data[position + 48 : position + 58].strip()
-        if not size.isdigit():
-            raise ScalepyError("the archive is truncated or corrupt")
-        position += header_size
-        yield data[position : position + int(size)]
-        position += int(size) + int(size) % 2
