@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from scalepy.frontend.program import front_end
 from scalepy.launch import Device
 from scalepy.toolchain import gpus, tools
 from scalepy.toolchain.errors import ScalepyError
@@ -53,6 +54,7 @@ def examine(with_libraries: bool) -> Iterator[Finding]:
 def _tools() -> Iterator[Finding]:
     finders: dict[str, Callable[[], object]] = {
         "clang": lambda: tools.llvm().clang,
+        "front end": front_end,
         "ROCm device libraries": tools.rocm_device_libraries,
         "runtime": lambda: native_file("libcudart_static.a"),
     }

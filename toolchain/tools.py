@@ -51,6 +51,13 @@ def llvm() -> Llvm:
     )
 
 
+def clang_libraries() -> Path:
+    """The prefix of clang's and LLVM's headers and of clang's static libraries, which the front end is built on."""
+    prefix = llvm().clang.parent.parent
+    needed = ("include/clang/Sema/Sema.h", "include/llvm/IR/Module.h", "lib/libclangSema.a")
+    return prefix if all((prefix / name).exists() for name in needed) else packages.require("clang-libraries")
+
+
 def _folder(setting: str, component: str, inside: str, witness: str) -> Path:
     chosen = os.environ.get(setting)
     folder = Path(chosen).absolute() if chosen else packages.require(component) / inside

@@ -4,17 +4,19 @@ from typing import Annotated
 
 import typer
 
+from scalepy.frontend.program import front_end
 from scalepy.toolchain import cache as cache_files
 from scalepy.toolchain import tools
 from scalepy.toolchain.folders import cache_folder
 
 
 def setup() -> None:
-    """Fetch what is missing: clang, lld, ROCm's device libraries, HIP and CCCL."""
+    """Fetch what is missing: clang, lld, ROCm's device libraries, HIP and CCCL. Build the front end."""
     llvm, nvidia = tools.llvm(), tools.find_nvidia()
     found = {
         "clang": llvm.clang,
         "lld": llvm.lld,
+        "front end": front_end(),
         "ROCm device libraries": tools.rocm_device_libraries(),
         "HIP, for the emulator": tools.fetched_hip(),
         "CCCL": tools.cccl_headers(),

@@ -3,13 +3,15 @@
 import functools
 import os
 import shutil
-import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from scalepy.codegen.settings import Settings
+from scalepy.frontend.host_compiler import Option, Profile, for_both_sides, grouped, profile_of
+from scalepy.frontend.prelude import PRELUDE
+from scalepy.frontend.program import front_end
 from scalepy.toolchain import tools
-from scalepy.toolchain.cache import cached, stamp
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS
 from scalepy.toolchain.targets import PTX_FEATURE, Target
@@ -18,25 +20,17 @@ from scalepy.toolchain.toolkit import CUDA_VERSION
 from . import assumptions, host_tools
 from .options import Options
 
-# What makes stock clang accept nvcc's dialect, and mean the same by it.
-# Warnings that GCC's -Wall and -Wextra lack, so that a project's -Werror was never held to them.
-_NOT_IN_GCC = """inconsistent-missing-override mismatched-tags missing-braces self-assign
-    unneeded-internal-declaration unused-const-variable unused-lambda-capture unused-private-field"""
 _DIALECT = (
-    *(
-        "-x",
-        "cuda",
-        "-nocudainc",
-        "-nocudalib",
-        "--cuda-path=/nonexistent",
-        "-fuse-cuid=none",
-        "--no-offload-new-driver",
-    ),
-    *("-Xclang", "-target-sdk-version=12.9", "-fgpu-defer-diag"),
-    *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-unknown-cuda-version", "-Wno-register"),
-    *("-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal", "-Wno-vla-cxx-extension"),
+    *("-x", "cuda", "-nocudainc", "-nocudalib", "--cuda-path=/nonexistent"),
+    *("-fuse-cuid=none", "--no-offload-new-driver", "-Xclang", "-target-sdk-version=12.9"),
+    # Later versions put more of a template into its symbols than GCC does.
+    "-fclang-abi-compat=17",
+    # nvcc has `typeof` under any standard.
+    "-fgnu-keywords",
+    *("-Qunused-arguments", "-Wno-unknown-warning-option"),
+    # Errors to clang, of which nvcc says nothing.
+    *("-Wno-register", "-Wno-c++11-narrowing", "-Wno-reserved-user-defined-literal"),
     "-Wno-missing-template-arg-list-after-template-kw",
-    *(f"-Wno-error={name}" for name in _NOT_IN_GCC.split()),
 )
 _NVCC_MACROS = (
     *("-D__NVCC__", "-D__SCALEPY__"),
@@ -46,9 +40,6 @@ _NVCC_MACROS = (
     ),
     *(f"-D__CUDA_API_VER_{part}__={n}" for part, n in zip(("MAJOR", "MINOR"), CUDA_VERSION, strict=False)),
 )
-# Host compiler options that change what a source means, so that the device side must see them too.
-_SHARED_WITH_DEVICE = ("-D", "-U", "-I", "-Wno-", "-w", "-std=", "-funsigned-char", "-fsigned-char")
-_SHARED_WITH_VALUE = ("-D", "-U", "-I", "-isystem", "-iquote", "-idirafter", "-include")
 
 
 class Flags:
@@ -90,9 +81,30 @@ class Flags:
         """For all host code, whichever compiler builds it."""
         return [*self.options.translated("host"), *self.passed_through]
 
+    @functools.cached_property
+    def _profile(self) -> Profile:
+        profile = profile_of(
+            self.host_compiler,
+            self._standard,
+            grouped(self.host),
+            lambda words: [*self.clang, *host_tools.for_clang(words)],
+        )
+        for word in profile.missed if not self.options.has("disable-warnings") else ():
+            print(f"scalepy: warning: {word} has no effect on the host code of a CUDA source", file=sys.stderr)
+        return profile
+
+    @functools.cached_property
+    def _known_options(self) -> list[Option]:
+        return [each for each in grouped(self.host) if list(each) not in self._profile.lacking]
+
     @property
-    def _clang_host(self) -> list[str]:
-        return host_tools.for_clang(self.host)
+    def known_host(self) -> list[str]:
+        """The host compiler's options, less those that clang lacks."""
+        return [word for option in self._known_options for word in option]
+
+    @property
+    def _standard(self) -> str:
+        return "-std=" + self.options.value("std", "gnu++17")
 
     def plain_source(self, language: str) -> list[str]:
         """The command that compiles C or C++, less its input and output."""
@@ -100,22 +112,19 @@ class Flags:
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        return _with_signals(
-            [*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *self._clang_host]
-        )
+        host = host_tools.for_clang(self.known_host)
+        return [*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *host]
 
     def cuda_device(self, target: Target) -> list[str]:
         contraction = "off" if self.settings.separate_multiply_add else "fast-honor-pragmas"
-        command = [
+        return [
             *self._cuda(target),
             *("--cuda-device-only", "-O3", *assumptions.DEVICE, f"-ffp-contract={contraction}"),
             # Line tables locate the faults that are found in IR. They are dropped unless asked for.
             *("-gline-directives-only", "-fdebug-compilation-dir=."),
             *["-fgpu-flush-denormals-to-zero"] * self.settings.flush_denormals,
-            *_shared_with_device(self.passed_through),
-            *["-D_OPENMP=201511"] * ("-fopenmp" in self.passed_through),
+            *for_both_sides(self._known_options),
         ]
-        return _with_signals(command)
 
     @functools.cached_property
     def _preprocessor(self) -> list[str]:
@@ -138,51 +147,41 @@ class Flags:
             "PREC_SQRT": not settings.approximate_sqrt,
         }
         return [
+            str(front_end()),
+            *self._warning_options,
             *self.clang,
-            *self._gcc_installation,
+            # Left alone, clang takes the newest GCC that it finds, which may not be the one that links.
+            *[f"--gcc-install-dir={self._profile.installation}"] * bool(self._profile.installation),
             *_DIALECT,
             *(f"--cuda-gpu-arch=sm_{target.architecture}", f"--cuda-feature={PTX_FEATURE}"),
-            "-std=" + options.value("std", "c++17").replace("c++", "gnu++"),
+            self._standard,
+            *self._profile.macros,
             *["-Xclang", "-fgpu-default-stream=per-thread"]
             * (options.value("default-stream") == "per-thread"),
             *("-D__CUDACC__", "-isystem", str(HEADERS / "scalepy/openmp")),
             # CUB would otherwise launch kernels from kernels.
             *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__", "-DCUB_DISABLE_CDP"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),
-            *("-include", str(HEADERS / "cuda_runtime.h"), "-include", str(HEADERS / "scalepy/lambdas.h")),
+            *("-include", PRELUDE),
             *options.translated("cuda"),
             *self._preprocessor,
         ]
 
-    @functools.cached_property
-    def _gcc_installation(self) -> list[str]:
-        """Left alone, clang takes the newest GCC that it finds, which may not be the one that links."""
-        compiler = shutil.which(self.host_compiler) or ""
-
-        def ask(path: Path) -> None:
-            answer = subprocess.run([compiler, "-print-libgcc-file-name"], capture_output=True)
-            path.write_bytes(answer.stdout.strip())
-
-        folder = Path(cached("libgcc.txt", [stamp([compiler])], ask).read_text()).parent
-        return [f"--gcc-install-dir={folder}"] if (folder / "crtbegin.o").exists() else []
-
-
-def _with_signals(command: list[str]) -> list[str]:
-    """Keeps the warnings on that tell the front end's stage to repair a source, and keeps them warnings."""
-    kept = [word for word in command if word != "-w"] + ["-Wno-everything"] * ("-w" in command)
-    return [
-        *kept,
-        *(f"-W{form}{name}" for name in ("nvcc-compat", "deprecated-pragma") for form in ("", "no-error=")),
-    ]
-
-
-def _shared_with_device(words: list[str]) -> Iterator[str]:
-    remaining = iter(words)
-    for word in remaining:
-        if word in _SHARED_WITH_VALUE:
-            yield from (word, next(remaining, ""))
-        elif word.startswith(_SHARED_WITH_DEVICE + _SHARED_WITH_VALUE):
-            yield word
+    @property
+    def _warning_options(self) -> list[str]:
+        """The front end's own."""
+        levels = [
+            f"--{option.long}={number}" for option, number in self.options.given if option.long.startswith("diag-")
+        ]
+        for word in self.options.words("cudafe-options"):
+            levels += [word.replace("_", "-", 1)] * word.startswith(("--diag_suppress=", "--diag_error="))
+        return [
+            *[f"--host-warnings={','.join(self._profile.warnings)}"] * bool(self._profile.warnings),
+            *["--all-warnings-fail"] * ("all-warnings" in self.options.values("Werror")),
+            *["--diag-error=20011", "--diag-error=20014"]
+            * ("cross-execution-space-call" in self.options.values("Werror")),
+            *levels,
+        ]
 
 
 def _demote_toolkit_headers(words: list[str]) -> Iterator[str]:

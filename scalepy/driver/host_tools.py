@@ -15,7 +15,6 @@ _WORDS = {
     # These calls go to libs/runtime/openmp. g++ takes most of version 5.1, and claims 4.5.
     "-fopenmp": ["-fopenmp=libomp", "-fopenmp-version=51", "-U_OPENMP", "-D_OPENMP=201511"],
     "-fsanitize-undefined-trap-on-error": ["-fsanitize-trap=undefined"],
-    "-Wextra-semi": ["-Wextra-semi", "-Wno-c++98-compat-extra-semi"],
 }
 _UNDEFINED = """alignment array-bounds bool builtin enum integer-divide-by-zero nonnull-attribute null
     object-size pointer-overflow return returns-nonnull-attribute shift signed-integer-overflow unreachable

@@ -56,7 +56,6 @@ _NVLINK_HARMLESS = (
     *("--kernels-used", "-kernels-used", "--variables-used", "--preserve-relocs", "-preserve-relocs"),
 )
 _UNCOMPRESSED = "fat binaries are not compressed"
-_NUMBERED = "clang's diagnostics have no numbers"
 _TUNING = "it tunes NVIDIA's compiler, and changes no result"
 _NO_WARNING = "clang has no such warning"
 _NO_SCRIPT = "no linker script is needed"
@@ -206,11 +205,11 @@ OPTIONS = (
     Option("compile-as-tools-patch", "astoolspatch", refused="it serves NVIDIA's own tools"),
     Option("list-gpu-code", "code-ls"),
     Option("list-gpu-arch", "arch-ls"),
-    Option("display-error-number", "err-no", ignored=_NUMBERED),
-    Option("no-display-error-number", "no-err-no", ignored=_NUMBERED),
-    Option("diag-error", "diag-error", LIST, ignored=_NUMBERED),
-    Option("diag-suppress", "diag-suppress", LIST, ignored=_NUMBERED),
-    Option("diag-warn", "diag-warn", LIST, ignored=_NUMBERED),
+    Option("display-error-number", "err-no", ignored="a warning always shows its number, if nvcc has one for it"),
+    Option("no-display-error-number", "no-err-no", ignored="a warning always shows its number, if nvcc has one for it"),
+    Option("diag-error", "diag-error", LIST),
+    Option("diag-suppress", "diag-suppress", LIST),
+    Option("diag-warn", "diag-warn", LIST),
     Option(
         "host-linker-script", "hls", VALUE, ("use-lcs", "gen-lcs"), harmless=("use-lcs",), ignored=_NO_SCRIPT
     ),

@@ -42,7 +42,7 @@ class Phase(Enum):
 _DEVICE_CODE_ONLY = (Phase.PTX, Phase.CUBIN, Phase.FATBIN)
 _LANGUAGES = {".cu": "cu", ".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
 _LINKED = (".o", ".obj", ".a", ".lib", ".so")
-_FRONT_END_ONLY = ("-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c")
+_FRONT_END_ONLY = ("-emit-llvm", "-c")
 
 Word = str | Path
 
@@ -228,7 +228,7 @@ class Plan:
             counted = Path(f"{prefix}.counted.bc")
             stage = [*STAGE, "coverage", self.flags.host_compiler]
             edited = self._add([*stage, named, edited, counted, *coverage], [edited], counted)
-        host = host_tools.for_clang(self.flags.host, is_back_end=True)
+        host = host_tools.for_clang(self.flags.known_host, is_back_end=True)
         back_end = [*self.flags.clang, *host, "-w", "-Qunused-arguments", "-x", "ir", *action]
         back_end.append("-fno-lto")  # The fat binary goes into a section of a real object.
         return self._add([*back_end, edited, "-o", output], [edited], output)

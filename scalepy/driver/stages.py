@@ -10,12 +10,12 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from scalepy.files import write_whole
+from scalepy.frontend.prelude import run_front_end
 from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import find_target, parse_targets
 
 from . import both_sides, coverage, cuda_x, device_link, sccache
-from .front_end import run_clang
 
 
 def _split(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
@@ -203,7 +203,7 @@ def _quote(assembly: str, output: str) -> None:
 
 
 _STAGES: dict[str, Callable[..., int | None]] = {
-    "frontend": run_clang,
+    "frontend": run_front_end,
     "device": _device,
     "cubin": _cubin,
     "fatbin": _fatbin,

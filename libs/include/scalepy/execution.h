@@ -8,7 +8,11 @@
 // reads of the special registers.
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
+// A program's own definition of a name in this namespace hides it.
+namespace __scalepy_yielding {
 constexpr int warpSize = 32;
+}
+using namespace __scalepy_yielding;
 
 // __syncthreads() itself is a builtin of clang.
 __SCALEPY_DEVICE int __syncthreads_count(int __predicate) { return __nvvm_bar0_popc(__predicate); }
