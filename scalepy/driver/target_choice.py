@@ -32,7 +32,11 @@ def choose_targets(options: Options, root: Path) -> tuple[Target, ...]:
         found += _combine(architecture or codes[0], codes)
     elif architecture or not found:
         found += _with_ptx(_architecture(architecture or DEFAULT_NVIDIA_TARGET), options, architecture)
-    return tuple({target.name: target for target in found}.values())
+    # Of two cubins for one GPU, NVIDIA's driver takes the first.
+    first: dict[str, Target] = {}
+    for target in found:
+        first.setdefault(target.name, target)
+    return tuple(first.values())
 
 
 def ptx_target(target: Target) -> Target:

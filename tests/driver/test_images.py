@@ -24,6 +24,7 @@ def images(flags):
         ("-arch=compute_100f", "compute_100f:100f compute_100:100"),
         ("-arch=sm_90a -ptx", "sm_90a:90a compute_90a:90a"),
         ("-gencode arch=compute_80,code=sm_90", "sm_90:80"),
+        ("-gencode arch=compute_80,code=sm_90 -gencode arch=compute_90,code=sm_90", "sm_90:80"),
         ("-gencode arch=compute_100f,code=sm_103", "sm_103f:100f"),
         ("-arch=compute_90 -code=sm_90a,compute_90", "sm_90a:90 compute_90:90"),
     ],

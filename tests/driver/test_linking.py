@@ -103,7 +103,7 @@ def test_two_libraries_keep_their_own_kernels_and_variables(write, device, flags
         main_cu=SHOW
         + """
         void run1(), run2();
-        __global__ void kernel2(int *);
+        __attribute__((visibility("default"))) __global__ void kernel2(int *);
         int main() { run1(), run2(); if (CALLS) show(kernel2); }""",
     )
     for n in (1, 2):
