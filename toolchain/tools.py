@@ -90,7 +90,7 @@ def _nvidia_roots() -> Iterator[Path]:
     for variable in ("CUDA_HOME", "CUDA_PATH"):
         if root := os.environ.get(variable):
             yield Path(root)
-    yield from (Path(entry).parent for entry in os.get_exec_path())
+    yield from (Path(entry).parent for entry in os.get_exec_path() if Path(entry).is_absolute())
     yield from (Path("/usr/local/cuda"), Path("/opt/cuda"))
 
 

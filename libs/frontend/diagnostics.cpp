@@ -1,5 +1,5 @@
-// Decides what becomes of each of clang's diagnostics. A build must not fail, or grow noisy, on a warning that
-// neither nvcc nor the host compiler has.
+// Decides what becomes of each of clang's diagnostics. A build must not fail, or grow noisy, on a warning
+// that neither nvcc nor the host compiler has.
 #include "diagnostics.h"
 
 #include <clang/Basic/AllDiagnostics.h>
@@ -86,7 +86,8 @@ bool is_about_device_code(const Diagnostic &diagnostic) {
 
 bool host_compiler_gives(const Diagnostic &diagnostic) {
   if (is_device_pass() || is_about_device_code(diagnostic)) return false;
-  const StringRef name = diagnostic.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
+  const StringRef name =
+      diagnostic.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
   return !session.host_warnings || session.host_warnings->contains(gcc_name(name));
 }
 
@@ -128,8 +129,9 @@ AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
   next(self, kind);
   if (self.getFrontendOpts().ProgramAction == frontend::PrintPreprocessedInput) return;
   const std::pair<StringRef, std::optional<Level>> pragmas[] = {
-      {"nv_diag_suppress", Level::Ignored}, {"nv_diag_warning", Level::Warning}, {"nv_diag_error", Level::Error},
-      {"nv_diag_default", std::nullopt},    {"nv_diag_once", std::nullopt},      {"nv_diagnostic", std::nullopt}};
+      {"nv_diag_suppress", Level::Ignored}, {"nv_diag_warning", Level::Warning},
+      {"nv_diag_error", Level::Error},      {"nv_diag_default", std::nullopt},
+      {"nv_diag_once", std::nullopt},       {"nv_diagnostic", std::nullopt}};
   for (auto [name, level] : pragmas) self.getPreprocessor().AddPragmaHandler(new LevelPragma(name, level));
 }
 
@@ -197,7 +199,8 @@ std::string text_of(const Diagnostic &diagnostic) {
 }
 
 bool is_error(const Diagnostic &diagnostic) {
-  return diagnostic.getDiags()->getDiagnosticLevel(diagnostic.getID(), diagnostic.getLocation()) == Level::Error;
+  return diagnostic.getDiags()->getDiagnosticLevel(diagnostic.getID(), diagnostic.getLocation()) ==
+         Level::Error;
 }
 
 bool Interception::offer(const Diagnostic &diagnostic) {

@@ -35,6 +35,8 @@ class CodeGenFunction {
 
   void EmitCallArgs(CallArgList &, PrototypeWrapper, llvm::iterator_range<CallExpr::const_arg_iterator>,
                     AbstractCallee, unsigned, EvaluationOrder);
+  void EmitDecl(const Decl &, bool);
+  void EmitIgnoredExpr(const Expr *);
   void GenerateCode(GlobalDecl, llvm::Function *, const CGFunctionInfo &);
 };
 }  // namespace clang::CodeGen

@@ -89,8 +89,9 @@ std::shared_ptr<CompilerInvocation> invocation_for(ArrayRef<const char *> comman
   if (!compilation || compilation->getJobs().empty() || engine.hasErrorOccurred()) return nullptr;
   auto invocation = std::make_shared<CompilerInvocation>();
   const ArrayRef<const char *> arguments = compilation->getJobs().begin()->getArguments();
-  return CompilerInvocation::CreateFromArgs(*invocation, arguments.drop_front(), engine, command[0]) ? invocation
-                                                                                                     : nullptr;
+  return CompilerInvocation::CreateFromArgs(*invocation, arguments.drop_front(), engine, command[0])
+             ? invocation
+             : nullptr;
 }
 
 bool run(ArrayRef<const char *> words) {

@@ -44,7 +44,8 @@ template <class Signature> struct Method;
 template <class Result, class Class, class... Parameters> struct Method<Result(Class &, Parameters...)> {
   using Pointer = Result (Class::*)(Parameters...);
 };
-template <class Result, class Class, class... Parameters> struct Method<Result(const Class &, Parameters...)> {
+template <class Result, class Class, class... Parameters>
+struct Method<Result(const Class &, Parameters...)> {
   using Pointer = Result (Class::*)(Parameters...) const;
 };
 
@@ -58,21 +59,22 @@ template <class Result, class Class, class... Parameters> struct Method<Result(c
   [[maybe_unused]] static const Rule &rule_##name = rules.emplace_back(#name, behaviour)
 
 // Defines a wrapper of Class::method. Its body has `self`, and calls `next(self, ...)` for clang's own work.
-#define AROUND(Result, Class, method, ...) \
-  SCALEPY_AROUND(SCALEPY_NUMBERED(Wrapper, __COUNTER__), Result, Class, method, Class &self __VA_OPT__(, ) __VA_ARGS__)
-#define SCALEPY_AROUND(Wrapper, Result, Class, method, ...)                                                 \
-  struct Wrapper {                                                                                          \
-    using Owner = Class;                                                                                    \
-    using Signature = Result(__VA_ARGS__);                                                                  \
-    static Signature run;                                                                                   \
-    static Signature *const next;                                                                           \
-  };                                                                                                        \
-  Wrapper::Signature *const Wrapper::next =                                                                 \
-      Chain<static_cast<Method<Signature>::Pointer>(&Owner::method), Signature>::add(run);                  \
+#define AROUND(Result, Class, method, ...)                                      \
+  SCALEPY_AROUND(SCALEPY_NUMBERED(Wrapper, __COUNTER__), Result, Class, method, \
+                 Class &self __VA_OPT__(, ) __VA_ARGS__)
+#define SCALEPY_AROUND(Wrapper, Result, Class, method, ...)                                \
+  struct Wrapper {                                                                         \
+    using Owner = Class;                                                                   \
+    using Signature = Result(__VA_ARGS__);                                                 \
+    static Signature run;                                                                  \
+    static Signature *const next;                                                          \
+  };                                                                                       \
+  Wrapper::Signature *const Wrapper::next =                                                \
+      Chain<static_cast<Method<Signature>::Pointer>(&Owner::method), Signature>::add(run); \
   Result Wrapper::run(__VA_ARGS__)
 
 // Gives one of clang's language options another value until the end of the block. They are bit-fields.
-#define WITH_OPTION(name, value)                                                        \
-  const llvm::scope_exit SCALEPY_NUMBERED(restore, __COUNTER__)(                        \
-      [previous = unsigned{language().name}] { language().name = previous; });          \
+#define WITH_OPTION(name, value)                                                                     \
+  const llvm::scope_exit SCALEPY_NUMBERED(                                                           \
+      restore, __COUNTER__)([previous = unsigned{language().name}] { language().name = previous; }); \
   language().name = (value)

@@ -5,8 +5,10 @@
 #include "cuda_runtime.h"
 #include "scalepy/gcc_builtins.h"
 
-// The front end answers each call. An extended lambda is an ordinary one to clang, so its return type is known.
+// The front end answers each call. An extended lambda is an ordinary one to clang, so its return type is
+// known.
 template <bool _IsOnHostToo, class _Closure> constexpr bool __scalepy_is_extended_lambda() { return false; }
 #define __nv_is_extended_device_lambda_closure_type(...) ::__scalepy_is_extended_lambda<false, __VA_ARGS__>()
-#define __nv_is_extended_host_device_lambda_closure_type(...) ::__scalepy_is_extended_lambda<true, __VA_ARGS__>()
+#define __nv_is_extended_host_device_lambda_closure_type(...) \
+  ::__scalepy_is_extended_lambda<true, __VA_ARGS__>()
 #define __nv_is_extended_device_lambda_with_preserved_return_type __nv_is_extended_device_lambda_closure_type

@@ -11,28 +11,31 @@ from scalepy.fatbin import Image, Kernel
 from scalepy.passes.host_linkage import HostKernel
 from scalepy.symbols import demangle
 
+_CAUSE = "    Look for a declaration, a member or a lambda's capture that depends on __CUDA_ARCH__."
+
 
 def check(on_host: Sequence[HostKernel], images: Sequence[Image]) -> list[Diagnostic]:
-    """A missing kernel is a warning: nvcc builds such a program too, and only its launch fails."""
+    """It is an error only if a launch would read past an argument. nvcc builds the rest, and some of it works."""
     missing = defaultdict(list)
-    different: dict[str, str] = {}
+    different: dict[str, Diagnostic] = {}
     for image in images:
         on_device = {kernel.name: kernel for kernel in image.kernels}
         for kernel in on_host:
             if kernel.name not in on_device:
                 missing[kernel.name].append(image.target)
             elif difference := _difference(kernel, on_device[kernel.name]):
-                different.setdefault(kernel.name, f"{difference} on {image.target}")
-    cause = "    Look for a declaration, a member or a lambda's capture that depends on __CUDA_ARCH__."
-    found = [
-        Diagnostic("error", f"kernel '{demangle(name)}' {difference}", None, cause)
-        for name, difference in different.items()
-    ]
+                message = f"kernel '{demangle(kernel.name)}' {difference} on {image.target}"
+                is_fatal = _reads_past(kernel, on_device[kernel.name])
+                if is_fatal or kernel.name not in different:
+                    different[kernel.name] = Diagnostic(
+                        "error" if is_fatal else "warning", message, None, _CAUSE
+                    )
+    found = list(different.values())
     for name, targets in missing.items():
         message = (
             f"kernel '{demangle(name)}' is not in the code for {', '.join(targets)}, so it cannot be launched"
         )
-        found.append(Diagnostic("warning", message, None, cause))
+        found.append(Diagnostic("warning", message, None, _CAUSE))
     return found
 
 
@@ -43,3 +46,10 @@ def _difference(host: HostKernel, device: Kernel) -> str:
         if size not in (None, device_size):
             return f"takes {size} bytes as parameter {number} on the host, and {device_size}"
     return ""
+
+
+def _reads_past(host: HostKernel, device: Kernel) -> bool:
+    return len(host.sizes) < len(device.parameters) or any(
+        size is not None and size < device_size
+        for size, (_, device_size) in zip(host.sizes, device.parameters, strict=False)
+    )

@@ -90,7 +90,9 @@ class Flags:
             lambda words: [*self.clang, *host_tools.for_clang(words)],
         )
         for word in profile.missed if not self.options.has("disable-warnings") else ():
-            print(f"scalepy: warning: {word} has no effect on the host code of a CUDA source", file=sys.stderr)
+            print(
+                f"scalepy: warning: {word} has no effect on the host code of a CUDA source", file=sys.stderr
+            )
         return profile
 
     @functools.cached_property
@@ -171,7 +173,9 @@ class Flags:
     def _warning_options(self) -> list[str]:
         """The front end's own."""
         levels = [
-            f"--{option.long}={number}" for option, number in self.options.given if option.long.startswith("diag-")
+            f"--{option.long}={number}"
+            for option, number in self.options.given
+            if option.long.startswith("diag-")
         ]
         for word in self.options.words("cudafe-options"):
             levels += [word.replace("_", "-", 1)] * word.startswith(("--diag_suppress=", "--diag_error="))

@@ -205,8 +205,14 @@ OPTIONS = (
     Option("compile-as-tools-patch", "astoolspatch", refused="it serves NVIDIA's own tools"),
     Option("list-gpu-code", "code-ls"),
     Option("list-gpu-arch", "arch-ls"),
-    Option("display-error-number", "err-no", ignored="a warning always shows its number, if nvcc has one for it"),
-    Option("no-display-error-number", "no-err-no", ignored="a warning always shows its number, if nvcc has one for it"),
+    Option(
+        "display-error-number", "err-no", ignored="a warning always shows its number, if nvcc has one for it"
+    ),
+    Option(
+        "no-display-error-number",
+        "no-err-no",
+        ignored="a warning always shows its number, if nvcc has one for it",
+    ),
     Option("diag-error", "diag-error", LIST),
     Option("diag-suppress", "diag-suppress", LIST),
     Option("diag-warn", "diag-warn", LIST),

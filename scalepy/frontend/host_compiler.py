@@ -127,7 +127,9 @@ def _macro_options(compiler: str, standard: str, words: list[str]) -> Iterator[s
 
 def _listed(compiler: str, kind: str, *words: str) -> Iterator[tuple[str, bool]]:
     """GCC's options of a kind, less their first two characters, and whether each may be on."""
-    for line in _run(compiler, "-Q", f"--help={kind}", *words, "-fsyntax-only", *_EMPTY_SOURCE).stdout.splitlines():
+    for line in _run(
+        compiler, "-Q", f"--help={kind}", *words, "-fsyntax-only", *_EMPTY_SOURCE
+    ).stdout.splitlines():
         option, _, state = line.strip().replace("\t", " ").partition(" ")
         is_alias = state.strip().startswith("-")
         if option.startswith("-") and not is_alias:

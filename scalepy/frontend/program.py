@@ -33,7 +33,9 @@ def _build(program: Path) -> None:
         compiled = Path(folder, "frontend.o")
         # As one unit, because clang's headers take longer than all of the rules.
         units = [word for path in sorted(SOURCES.rglob("*.cpp")) for word in ("-include", path)]
-        _clang(*FLAGS, "-w", "-isystem", prefix / "include", *units, "-c", "-xc++", os.devnull, "-o", compiled)
+        _clang(
+            *FLAGS, "-w", "-isystem", prefix / "include", *units, "-c", "-xc++", os.devnull, "-o", compiled
+        )
         link(compiled, program)
 
 

@@ -9,10 +9,12 @@ namespace {
 StringLiteral *literal(StringRef text, const Expr *replaced) {
   ASTContext &context = sema().Context;
   const QualType type = context.getStringLiteralArrayType(context.CharTy, text.size());
-  return StringLiteral::Create(context, text, StringLiteralKind::Ordinary, false, type, replaced->getBeginLoc());
+  return StringLiteral::Create(context, text, StringLiteralKind::Ordinary, false, type,
+                               replaced->getBeginLoc());
 }
 
-// What follows a percent sign: an operand, maybe with a modifier, or one of GCC's escapes. All else is a name.
+// What follows a percent sign: an operand, maybe with a modifier, or one of GCC's escapes. All else is a
+// name.
 bool is_escape(StringRef rest) {
   if (rest.empty()) return false;
   if (llvm::isDigit(rest[0]) || StringRef("=[{|}").contains(rest[0])) return true;
@@ -46,9 +48,9 @@ llvm::DenseSet<SourceLocation> text_constraints;
 
 RULE(asm_registers, "PTX may name a register such as `%laneid` with a single percent sign.");
 RULE(asm_text_operands, "An operand with the constraint `\"C\"` is constant text for the template.");
-AROUND(StmtResult, Sema, ActOnGCCAsmStmt, SourceLocation place, bool is_simple, bool is_volatile, unsigned outputs, unsigned inputs,
-       IdentifierInfo **names, MultiExprArg constraints, MultiExprArg operands, Expr *text, MultiExprArg clobbers, unsigned labels,
-       SourceLocation closing) {
+AROUND(StmtResult, Sema, ActOnGCCAsmStmt, SourceLocation place, bool is_simple, bool is_volatile,
+       unsigned outputs, unsigned inputs, IdentifierInfo **names, MultiExprArg constraints,
+       MultiExprArg operands, Expr *text, MultiExprArg clobbers, unsigned labels, SourceLocation closing) {
   const FunctionDecl *function = current_function();
   const auto *written = dyn_cast<StringLiteral>(text);
   // The host's side parses device lambdas and constexpr functions too.
@@ -56,7 +58,9 @@ AROUND(StmtResult, Sema, ActOnGCCAsmStmt, SourceLocation place, bool is_simple, 
   Pieces pieces;
   for (unsigned index = outputs; may_be_ptx && index < outputs + inputs; ++index) {
     const auto *constraint = dyn_cast<StringLiteral>(constraints[index]);
-    if (!constraint || (constraint->getString() != "C" && !text_constraints.contains(constraint->getBeginLoc()))) continue;
+    if (!constraint ||
+        (constraint->getString() != "C" && !text_constraints.contains(constraint->getBeginLoc())))
+      continue;
     Expr *&operand = operands[index];
     if (!operand->getType()->isIntegerType()) {
       text_constraints.insert(constraint->getBeginLoc());
@@ -64,15 +68,20 @@ AROUND(StmtResult, Sema, ActOnGCCAsmStmt, SourceLocation place, bool is_simple, 
     }
     if (operand->isValueDependent() || operand->getType()->isIntegerType()) continue;
     const ExprResult address = self.DefaultFunctionArrayLvalueConversion(operand);
-    const std::optional<std::string> piece = address.isUsable() ? address.get()->tryEvaluateString(self.Context) : std::nullopt;
-    if (!piece) return fail(operand->getExprLoc(), "an operand with the constraint \"C\" must be constant text"), StmtError();
+    const std::optional<std::string> piece =
+        address.isUsable() ? address.get()->tryEvaluateString(self.Context) : std::nullopt;
+    if (!piece)
+      return fail(operand->getExprLoc(), "an operand with the constraint \"C\" must be constant text"),
+             StmtError();
     pieces[index] = *piece;
     constraints[index] = literal("n", constraint);
     operand = self.ActOnIntegerConstant(operand->getExprLoc(), 0).get();
   }
   if (may_be_ptx)
-    if (const std::string mended = respell(written->getString(), pieces); mended != written->getString()) text = literal(mended, text);
-  return next(self, place, is_simple, is_volatile, outputs, inputs, names, constraints, operands, text, clobbers, labels, closing);
+    if (const std::string mended = respell(written->getString(), pieces); mended != written->getString())
+      text = literal(mended, text);
+  return next(self, place, is_simple, is_volatile, outputs, inputs, names, constraints, operands, text,
+              clobbers, labels, closing);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// What one side cannot do. Clang judges that while it parses. nvcc judges the code that it generates, and so do we.
+// What one side cannot do. Clang judges that while it parses. nvcc judges the code that it generates, and so
+// do we.
 #include <clang/AST/ASTLambda.h>
 #include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
@@ -29,7 +30,8 @@ AROUND(bool, SemaCUDA, CheckCall, SourceLocation place, FunctionDecl *callee) {
   return true;
 }
 
-RULE(unchecked_calls, "`#pragma nv_exec_check_disable` spares the next function the warning about such calls.");
+RULE(unchecked_calls,
+     "`#pragma nv_exec_check_disable` spares the next function the warning about such calls.");
 bool next_is_unchecked = false;
 llvm::DenseSet<SourceLocation> unchecked_functions;
 
@@ -51,10 +53,12 @@ AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const Lo
 // An instantiation is at the place of its pattern.
 bool is_among(const llvm::DenseSet<SourceLocation> &places, const FunctionDecl *function) {
   if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern()) function = pattern;
-  return llvm::any_of(function->redecls(), [&](const Decl *each) { return places.contains(each->getLocation()); });
+  return llvm::any_of(function->redecls(),
+                      [&](const Decl *each) { return places.contains(each->getLocation()); });
 }
 
-RULE(unused_faults, "Exceptions, host variables and foreign `asm` are errors only in code that is generated.");
+RULE(unused_faults,
+     "Exceptions, host variables and foreign `asm` are errors only in code that is generated.");
 using Builder = SemaBase::SemaDiagnosticBuilder;
 Builder held(SourceLocation place, unsigned id) {
   return Builder(Builder::K_Deferred, place, id, current_function(), sema());
@@ -70,7 +74,8 @@ AROUND(Builder, SemaCUDA, DiagIfHostCode, SourceLocation place, unsigned id) {
   return next(self, place, id);
 }
 // Clang would otherwise report what is held by its own estimate of what is generated.
-AROUND(Decl *, Sema, ActOnFinishFunctionBody, Decl *function, Stmt *body, bool is_instantiation, bool keeps_scope) {
+AROUND(Decl *, Sema, ActOnFinishFunctionBody, Decl *function, Stmt *body, bool is_instantiation,
+       bool keeps_scope) {
   Decl *finished = next(self, function, body, is_instantiation, keeps_scope);
   self.DeclsToCheckForDeferredDiags.clear();
   return finished;
@@ -84,8 +89,8 @@ AROUND(ExprResult, SemaCUDA, ActOnExecConfigExpr, Scope *scope, SourceLocation o
   Expr *callee = self.SemaRef.BuildDeclRefExpr(configure, configure->getType(), VK_LValue, opening);
   return self.SemaRef.BuildCallExpr(scope, callee, opening, sizes, closing, nullptr, true);
 }
-AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening, MultiExprArg arguments,
-       SourceLocation closing, Expr *launch) {
+AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening,
+       MultiExprArg arguments, SourceLocation closing, Expr *launch) {
   if (launch)
     self.CUDA().DiagIfDeviceCode(
         launch->getExprLoc(),
@@ -110,6 +115,8 @@ llvm::DenseSet<const Decl *> faulty_functions;
 AROUND(void, CodeGen::CodeGenFunction, GenerateCode, GlobalDecl declaration, llvm::Function *code,
        const CodeGen::CGFunctionInfo &information) {
   const auto *function = cast<FunctionDecl>(declaration.getDecl());
+  // Clang would generate a method of the other side that is defined in its class.
+  if (space_of(function->getMostRecentDecl()) == other_side()) return;
   const bool is_faulty = llvm::any_of(faults_of(function), [](const PartialDiagnosticAt &fault) {
     return sema().Diags.getDiagnosticLevel(fault.second.getDiagID(), fault.first) >= DiagnosticsEngine::Error;
   });
@@ -161,12 +168,13 @@ class Judge {
   }
 
   static bool throws(const llvm::Function &code) {
-    return is_device_pass() && llvm::is_contained({"__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow"},
-                                                  code.getName());
+    return is_device_pass() &&
+           llvm::is_contained({"__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow"}, code.getName());
   }
 
   bool is_missing(const llvm::Function &code) const {
-    if (code.isIntrinsic()) return code.isTargetIntrinsic() && is_device_pass() != code.getName().starts_with("llvm.nvvm.");
+    if (code.isIntrinsic())
+      return code.isTargetIntrinsic() && is_device_pass() != code.getName().starts_with("llvm.nvvm.");
     const FunctionDecl *function = source_of(code);
     if (!function) return throws(code);
     return faulty_functions.contains(function) || space_of(function->getMostRecentDecl()) == other_side();
@@ -190,7 +198,8 @@ class Judge {
     };
     for (size_t index = 0; index < reached_.size(); ++index) {
       follow(*reached_[index]);
-      if (auto *code = dyn_cast<llvm::Function>(reached_[index])) llvm::for_each(llvm::instructions(*code), follow);
+      if (auto *code = dyn_cast<llvm::Function>(reached_[index]))
+        llvm::for_each(llvm::instructions(*code), follow);
     }
   }
 
@@ -199,7 +208,8 @@ class Judge {
     if (!function || !reached_.contains(&code)) return;
     if (!faulty_functions.contains(function)) return judge_users(code, function, function);
     if (!is_device_pass() && is_among(widened_functions, function)) return;
-    for (const auto &[place, fault] : faults_of(function)) fault.Emit(sema().Diags.Report(place, fault.getDiagID()));
+    for (const auto &[place, fault] : faults_of(function))
+      fault.Emit(sema().Diags.Report(place, fault.getDiagID()));
   }
 
   // `named` is the callee, or a generated member that leads to it.
@@ -249,8 +259,10 @@ class Judge {
   void make_stop(llvm::Function &code) {
     const FunctionDecl *function = source_of(code);
     const std::string message = throws(code) ? "device code threw an exception"
-                                : function   ? describe(function) + (is_device_pass() ? " was called on the device" : " was called on the host")
-                                             : code.getName().str() + " does not exist on this side";
+                                : function
+                                    ? describe(function) + (is_device_pass() ? " was called on the device"
+                                                                             : " was called on the host")
+                                    : code.getName().str() + " does not exist on this side";
     llvm::IRBuilder<> builder(code.getContext());
     if (code.isIntrinsic()) {
       for (llvm::User *user : llvm::make_early_inc_range(code.users())) {
@@ -282,8 +294,9 @@ class Judge {
     const auto text = [&](StringRef contents) { return builder.CreateGlobalString(contents); };
     if (is_device_pass()) {
       const PresumedLoc place = function ? sources().getPresumedLoc(function->getLocation()) : PresumedLoc();
-      call("__assertfail", {text(message), text(place.isValid() ? place.getFilename() : ""),
-                            builder.getInt32(place.isValid() ? place.getLine() : 0), text(""), builder.getInt64(1)});
+      call("__assertfail",
+           {text(message), text(place.isValid() ? place.getFilename() : ""),
+            builder.getInt32(place.isValid() ? place.getLine() : 0), text(""), builder.getInt64(1)});
     } else {
       const std::string line = "scalepy: " + message + "\n";
       call("write", {builder.getInt32(2), text(line), builder.getInt64(line.size())});

@@ -1,5 +1,6 @@
 // Expressions, statements and declarations that nvcc and GCC accept, though standard C++ does not.
 #include "../diagnostics.h"
+#include "../emitted_code.h"
 
 namespace scalepy {
 namespace {
@@ -8,8 +9,11 @@ bool is_void_pointer(const Expr *operand) { return operand->getType()->isVoidPoi
 
 bool is_void_arithmetic(BinaryOperatorKind kind, const Expr *left, const Expr *right) {
   if (!llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, kind)) return false;
-  const auto is_count = [](const Expr *operand) { return operand->getType()->isIntegralOrUnscopedEnumerationType(); };
-  return is_void_pointer(left) ? is_count(right) || is_void_pointer(right) : is_count(left) && is_void_pointer(right);
+  const auto is_count = [](const Expr *operand) {
+    return operand->getType()->isIntegralOrUnscopedEnumerationType();
+  };
+  return is_void_pointer(left) ? is_count(right) || is_void_pointer(right)
+                               : is_count(left) && is_void_pointer(right);
 }
 
 void give_null_a_type(Expr *&null, const Expr *pointer) {
@@ -17,7 +21,10 @@ void give_null_a_type(Expr *&null, const Expr *pointer) {
   const QualType type = pointer->getType();
   if ((type->isPointerType() || type->isArrayType()) && !null->getType()->isPointerType() &&
       null->isNullPointerConstant(context, Expr::NPC_ValueDependentIsNotNull))
-    null = sema().ImpCastExprToType(null, context.getAdjustedParameterType(type).getUnqualifiedType(), CK_NullToPointer).get();
+    null = sema()
+               .ImpCastExprToType(null, context.getAdjustedParameterType(type).getUnqualifiedType(),
+                                  CK_NullToPointer)
+               .get();
 }
 
 RULE(void_arithmetic, "A `void *` steps by bytes.");
@@ -34,37 +41,49 @@ ExprResult binary(SourceLocation place, BinaryOperatorKind kind, Expr *left, Exp
   WITH_OPTION(CPlusPlus, false);
   return build(left, right);
 }
-AROUND(ExprResult, Sema, ActOnBinOp, Scope *scope, SourceLocation place, tok::TokenKind token, Expr *left, Expr *right) {
+AROUND(ExprResult, Sema, ActOnBinOp, Scope *scope, SourceLocation place, tok::TokenKind token, Expr *left,
+       Expr *right) {
   return binary(place, Sema::ConvertTokenKindToBinaryOpcode(token), left, right,
                 [&](Expr *left, Expr *right) { return next(self, scope, place, token, left, right); });
 }
-AROUND(ExprResult, Sema, BuildBinOp, Scope *scope, SourceLocation place, BinaryOperatorKind kind, Expr *left, Expr *right, bool folds) {
-  return binary(place, kind, left, right, [&](Expr *left, Expr *right) { return next(self, scope, place, kind, left, right, folds); });
+AROUND(ExprResult, Sema, BuildBinOp, Scope *scope, SourceLocation place, BinaryOperatorKind kind, Expr *left,
+       Expr *right, bool folds) {
+  return binary(place, kind, left, right,
+                [&](Expr *left, Expr *right) { return next(self, scope, place, kind, left, right, folds); });
 }
-AROUND(ExprResult, Sema, CreateBuiltinBinOp, SourceLocation place, BinaryOperatorKind kind, Expr *left, Expr *right, bool folds) {
-  return binary(place, kind, left, right, [&](Expr *left, Expr *right) { return next(self, place, kind, left, right, folds); });
+AROUND(ExprResult, Sema, CreateBuiltinBinOp, SourceLocation place, BinaryOperatorKind kind, Expr *left,
+       Expr *right, bool folds) {
+  return binary(place, kind, left, right,
+                [&](Expr *left, Expr *right) { return next(self, place, kind, left, right, folds); });
 }
 
 // Among Microsoft's extensions this is the only one that a cast from a pointer meets.
 RULE(truncated_pointers, "A pointer may be cast to a narrower integer.");
 bool may_truncate(const Expr *operand) {
   const QualType type = operand->getType();
-  return language().MicrosoftExt || (!type.isNull() && (type->isPointerType() || type->isArrayType()) && !sema().isSFINAEContext());
+  return language().MicrosoftExt ||
+         (!type.isNull() && (type->isPointerType() || type->isArrayType()) && !sema().isSFINAEContext());
 }
-AROUND(ExprResult, Sema, BuildCStyleCastExpr, SourceLocation opening, TypeSourceInfo *type, SourceLocation closing, Expr *operand) {
-  WITH_OPTION(MicrosoftExt, type->getType()->isIntegerType() ? may_truncate(operand) : language().MicrosoftExt);
+AROUND(ExprResult, Sema, BuildCStyleCastExpr, SourceLocation opening, TypeSourceInfo *type,
+       SourceLocation closing, Expr *operand) {
+  WITH_OPTION(MicrosoftExt,
+              type->getType()->isIntegerType() ? may_truncate(operand) : language().MicrosoftExt);
   return next(self, opening, type, closing, operand);
 }
-AROUND(ExprResult, Sema, BuildCXXFunctionalCastExpr, TypeSourceInfo *written, QualType type, SourceLocation opening, Expr *operand, SourceLocation closing) {
+AROUND(ExprResult, Sema, BuildCXXFunctionalCastExpr, TypeSourceInfo *written, QualType type,
+       SourceLocation opening, Expr *operand, SourceLocation closing) {
   WITH_OPTION(MicrosoftExt, type->isIntegerType() ? may_truncate(operand) : language().MicrosoftExt);
   return next(self, written, type, opening, operand, closing);
 }
-AROUND(ExprResult, Sema, BuildCXXNamedCast, SourceLocation place, tok::TokenKind kind, TypeSourceInfo *type, Expr *operand, SourceRange angles, SourceRange parentheses) {
-  WITH_OPTION(MicrosoftExt, type->getType()->isIntegerType() ? may_truncate(operand) : language().MicrosoftExt);
+AROUND(ExprResult, Sema, BuildCXXNamedCast, SourceLocation place, tok::TokenKind kind, TypeSourceInfo *type,
+       Expr *operand, SourceRange angles, SourceRange parentheses) {
+  WITH_OPTION(MicrosoftExt,
+              type->getType()->isIntegerType() ? may_truncate(operand) : language().MicrosoftExt);
   return next(self, place, kind, type, operand, angles, parentheses);
 }
-AROUND(ExprResult, Sema, ActOnCXXNamedCast, SourceLocation place, tok::TokenKind kind, SourceLocation less, Declarator &type,
-       SourceLocation greater, SourceLocation opening, Expr *operand, SourceLocation closing) {
+AROUND(ExprResult, Sema, ActOnCXXNamedCast, SourceLocation place, tok::TokenKind kind, SourceLocation less,
+       Declarator &type, SourceLocation greater, SourceLocation opening, Expr *operand,
+       SourceLocation closing) {
   const bool may_be_integer = kind == tok::kw_reinterpret_cast && !type.getNumTypeObjects();
   WITH_OPTION(MicrosoftExt, may_be_integer ? may_truncate(operand) : language().MicrosoftExt);
   return next(self, place, kind, less, type, greater, opening, operand, closing);
@@ -75,7 +94,8 @@ bool is_variadic(const Expr *callee) {
     const auto *function = dyn_cast<FunctionDecl>(each->getUnderlyingDecl());
     return function && function->isVariadic();
   };
-  if (const auto *overloads = dyn_cast<OverloadExpr>(callee)) return llvm::any_of(overloads->decls(), takes_any);
+  if (const auto *overloads = dyn_cast<OverloadExpr>(callee))
+    return llvm::any_of(overloads->decls(), takes_any);
   if (const auto *member = dyn_cast<MemberExpr>(callee)) return takes_any(member->getMemberDecl());
   const auto *name = dyn_cast<DeclRefExpr>(callee);
   return name && takes_any(name->getDecl());
@@ -83,13 +103,15 @@ bool is_variadic(const Expr *callee) {
 
 // Clang puts a trap in place of such a call, except for Microsoft's sake.
 RULE(variadic_objects, "Any object may be passed through `...`, and to the device's `printf`.");
-AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening, MultiExprArg arguments,
-       SourceLocation closing, Expr *launch) {
+AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening,
+       MultiExprArg arguments, SourceLocation closing, Expr *launch) {
   const auto is_object = [&](const Expr *argument) {
-    const CXXRecordDecl *type = argument->getType().isNull() ? nullptr : argument->getType()->getAsCXXRecordDecl();
+    const CXXRecordDecl *type =
+        argument->getType().isNull() ? nullptr : argument->getType()->getAsCXXRecordDecl();
     return type && type->hasDefinition() && !type->isTriviallyCopyable();
   };
-  WITH_OPTION(MSVCCompat, language().MSVCCompat || (is_variadic(callee) && !self.isUnevaluatedContext() && llvm::any_of(arguments, is_object)));
+  WITH_OPTION(MSVCCompat, language().MSVCCompat || (is_variadic(callee) && !self.isUnevaluatedContext() &&
+                                                    llvm::any_of(arguments, is_object)));
   return next(self, scope, callee, opening, arguments, closing, launch);
 }
 
@@ -97,7 +119,8 @@ void find_plain_variables(const Stmt *statement, llvm::DenseSet<SourceLocation> 
   if (const auto *declarations = dyn_cast<DeclStmt>(statement))
     for (const Decl *each : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(each))
-        if (!variable->getType()->isReferenceType() && !variable->needsDestruction(sema().Context)) found.insert(variable->getLocation());
+        if (!variable->getType()->isReferenceType() && !variable->needsDestruction(sema().Context))
+          found.insert(variable->getLocation());
   for (const Stmt *child : statement->children())
     if (child) find_plain_variables(child, found);
 }
@@ -114,7 +137,8 @@ AROUND(void, Sema, DiagnoseInvalidJumps, Stmt *body) {
       if (diagnostic.getID() == diag::err_switch_into_protected_scope)
         labels.push_back(diagnostic.getLocation());
       else
-        is_harmless &= diagnostic.getID() == diag::note_protected_by_variable_init && plain.contains(diagnostic.getLocation());
+        is_harmless &= diagnostic.getID() == diag::note_protected_by_variable_init &&
+                       plain.contains(diagnostic.getLocation());
       return true;
     });
     next(self, body);
@@ -125,35 +149,66 @@ AROUND(void, Sema, DiagnoseInvalidJumps, Stmt *body) {
 
 bool is_all_zeros(const Expr *value) {
   if (const auto *list = dyn_cast<InitListExpr>(value)) return llvm::all_of(list->inits(), is_all_zeros);
-  if (const auto *text = dyn_cast<StringLiteral>(value)) return !text->getLength();
   Expr::EvalResult result;
-  if (value->isValueDependent() || !value->EvaluateAsRValue(result, sema().Context) || result.HasSideEffects) return false;
-  return result.Val.isInt() ? result.Val.getInt().isZero() : result.Val.isFloat() ? result.Val.getFloat().isPosZero() : result.Val.isLValue() && result.Val.isNullPointer();
+  return value->EvaluateAsInt(result, sema().Context) && result.Val.getInt().isZero();
 }
 
-RULE(zeroed_arrays, "An array of variable length may be initialized with zeros.");
+// Calls `element` afresh for each assignment, since a tree cannot share its nodes.
+void assign(llvm::function_ref<ExprResult()> element, Expr *value, std::vector<Expr *> &assignments) {
+  const SourceLocation place = value->getBeginLoc();
+  const ExprResult target = element();
+  if (!target.isUsable() || (target.get()->getType()->isArrayType() && is_all_zeros(value))) return;
+  SmallVector<Expr *> parts;
+  if (const auto *list = dyn_cast<InitListExpr>(value)) llvm::append_range(parts, list->inits());
+  if (const auto *text = dyn_cast<StringLiteral>(value))
+    for (unsigned index = 0; index < text->getLength(); ++index)
+      parts.push_back(sema().ActOnIntegerConstant(place, text->getCodeUnit(index)).get());
+  if (!target.get()->getType()->isArrayType() || !isa<InitListExpr, StringLiteral>(value)) {
+    const ExprResult assignment = sema().BuildBinOp(nullptr, place, BO_Assign, target.get(), value);
+    if (assignment.isUsable()) assignments.push_back(sema().MaybeCreateExprWithCleanups(assignment.get()));
+    return;
+  }
+  for (size_t index = 0; index < parts.size(); ++index) {
+    const auto part = [&] {
+      Expr *number = sema().ActOnIntegerConstant(place, index).get();
+      return sema().CreateBuiltinArraySubscriptExpr(element().get(), place, number, place);
+    };
+    assign(part, parts[index], assignments);
+  }
+}
+
+// Clang has C's empty initializer, which makes zeros. The given elements are then assigned.
+RULE(variable_arrays, "An array of variable length may have an initializer.");
+llvm::DenseMap<const Decl *, std::vector<Expr *>> array_assignments;
 AROUND(void, Sema, AddInitializerToDecl, Decl *declaration, Expr *value, bool is_direct) {
-  auto *variable = dyn_cast_or_null<VarDecl>(declaration);
-  if (!variable || !value || !variable->getType()->isVariableArrayType() || !isa<InitListExpr, StringLiteral>(value) ||
-      !self.Context.getBaseElementType(variable->getType()).isTrivialType(self.Context) || !is_all_zeros(value))
+  auto *array = dyn_cast_or_null<VarDecl>(declaration);
+  if (!array || !value || !array->getType()->isVariableArrayType() ||
+      !isa<InitListExpr, StringLiteral>(value))
     return next(self, declaration, value, is_direct);
-  // C has the empty initializer for this.
-  Expr *empty = self.BuildInitList(value->getBeginLoc(), {}, value->getEndLoc()).get();
-  WITH_OPTION(CPlusPlus, false);
-  next(self, declaration, empty, false);
+  if (array->getDeclContext()->isDependentContext()) return array->setInit(value);
+  if (!self.Context.getBaseElementType(array->getType()).isTrivialType(self.Context))
+    return next(self, declaration, value, is_direct);
+  {
+    Expr *empty = self.BuildInitList(value->getBeginLoc(), {}, value->getEndLoc()).get();
+    WITH_OPTION(CPlusPlus, false);
+    next(self, declaration, empty, false);
+  }
+  std::vector<Expr *> assignments;
+  assign([&] { return self.BuildDeclRefExpr(array, array->getType(), VK_LValue, array->getLocation()); },
+         value, assignments);
+  array_assignments[array] = std::move(assignments);
+}
+AROUND(void, CodeGen::CodeGenFunction, EmitDecl, const Decl &declaration, bool evaluates_condition) {
+  next(self, declaration, evaluates_condition);
+  for (const Expr *assignment : array_assignments.lookup(&declaration)) self.EmitIgnoredExpr(assignment);
 }
 
 RULE(odd_main, "`main` may lack its return type, and have parameters of other types.");
-AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator, MultiTemplateParamsArg parameters,
-       SkipBodyInfo *skipping, Sema::FnBodyKind kind) {
-  if (!declarator.getIdentifier() || !declarator.getIdentifier()->isStr("main") || !self.CurContext->getRedeclContext()->isTranslationUnit() || declarator.getCXXScopeSpec().isSet())
+AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator,
+       MultiTemplateParamsArg parameters, SkipBodyInfo *skipping, Sema::FnBodyKind kind) {
+  if (!declarator.getIdentifier() || !declarator.getIdentifier()->isStr("main") ||
+      !self.CurContext->getRedeclContext()->isTranslationUnit() || declarator.getCXXScopeSpec().isSet())
     return next(self, scope, declarator, parameters, skipping, kind);
-  if (!declarator.getDeclSpec().hasTypeSpecifier()) {
-    warn(declarator.getIdentifierLoc(), 938, "'main' lacks its return type, which is 'int'");
-    const char *previous;
-    unsigned fault;
-    declarator.getMutableDeclSpec().SetTypeSpecType(TST_int, declarator.getIdentifierLoc(), previous, fault, self.getPrintingPolicy());
-  }
   bool is_odd = false;
   const Interception types([&](const Diagnostic &diagnostic) {
     if (diagnostic.getID() != diag::err_main_arg_wrong) return false;

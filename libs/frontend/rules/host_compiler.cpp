@@ -11,10 +11,21 @@ namespace {
 
 // The driver defines the host compiler's value of each, if it has one, under this prefix.
 constexpr StringRef host_prefix = "__SCALEPY_HOST";
-constexpr StringRef identity[] = {
-    "__GNUC__", "__GNUC_MINOR__", "__GNUC_PATCHLEVEL__", "__GNUG__", "__VERSION__", "__GXX_ABI_VERSION",
-    "__clang__", "__clang_major__", "__clang_minor__", "__clang_patchlevel__", "__clang_version__", "__llvm__",
-    "__CUDA__", "__NVPTX__", "__PTX__"};
+constexpr StringRef identity[] = {"__GNUC__",
+                                  "__GNUC_MINOR__",
+                                  "__GNUC_PATCHLEVEL__",
+                                  "__GNUG__",
+                                  "__VERSION__",
+                                  "__GXX_ABI_VERSION",
+                                  "__clang__",
+                                  "__clang_major__",
+                                  "__clang_minor__",
+                                  "__clang_patchlevel__",
+                                  "__clang_version__",
+                                  "__llvm__",
+                                  "__CUDA__",
+                                  "__NVPTX__",
+                                  "__PTX__"};
 
 // System headers choose builtins by these macros, so they are told the truth.
 class Disguise : public PPCallbacks {
@@ -28,7 +39,9 @@ class Disguise : public PPCallbacks {
     if (std::exchange(is_worn_, is_wanted) == is_wanted) return;
     if (hidden_.empty())
       for (StringRef name : identity)
-        hidden_.emplace_back(preprocessor_.getIdentifierInfo(name), preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo((host_prefix + name).str())));
+        hidden_.emplace_back(
+            preprocessor_.getIdentifierInfo(name),
+            preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo((host_prefix + name).str())));
     for (auto &[name, other] : hidden_) {
       if (MacroInfo *shown = std::exchange(other, preprocessor_.getMacroInfo(name)))
         preprocessor_.appendDefMacroDirective(name, shown, place);
@@ -49,7 +62,8 @@ void predefine_as_on_host(CompilerInstance &compiler) {
   {
     const llvm::SaveAndRestore target(preprocessor.Target, preprocessor.AuxTarget);
     const llvm::SaveAndRestore<const TargetInfo *> other(preprocessor.AuxTarget, nullptr);
-    InitializePreprocessor(preprocessor, compiler.getPreprocessorOpts(), compiler.getPCHContainerReader(), compiler.getFrontendOpts(), compiler.getCodeGenOpts());
+    InitializePreprocessor(preprocessor, compiler.getPreprocessorOpts(), compiler.getPCHContainerReader(),
+                           compiler.getFrontendOpts(), compiler.getCodeGenOpts());
   }
   std::string architecture = "#undef __CUDA_ARCH__\n", all = preprocessor.getPredefines();
   llvm::raw_string_ostream stream(architecture);
@@ -58,7 +72,8 @@ void predefine_as_on_host(CompilerInstance &compiler) {
   preprocessor.setPredefines(all.insert(all.find("# 1 \"<command line>\""), architecture));
 }
 
-RULE(host_macros, "Both sides have the host compiler's macros. The program sees its `__GNUC__`, and no `__clang__`.");
+RULE(host_macros,
+     "Both sides have the host compiler's macros. The program sees its `__GNUC__`, and no `__clang__`.");
 AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
   next(self, kind);
   if (is_device_pass()) predefine_as_on_host(self);
@@ -66,14 +81,17 @@ AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
     self.getPreprocessor().addPPCallbacks(std::make_unique<Disguise>(self.getPreprocessor()));
 }
 
-RULE(argument_order, "Host code evaluates arguments in the host compiler's order: for GCC on x86-64, from the right.");
+RULE(argument_order,
+     "Host code evaluates arguments in the host compiler's order: for GCC on x86-64, from the right.");
 using Generator = CodeGen::CodeGenFunction;
 AROUND(void, Generator, EmitCallArgs, CodeGen::CallArgList &list, Generator::PrototypeWrapper prototype,
-       llvm::iterator_range<CallExpr::const_arg_iterator> arguments, Generator::AbstractCallee callee, unsigned skipped,
-       Generator::EvaluationOrder order) {
-  static const bool is_from_right = session.compiler->getTarget().getTriple().isX86() &&
-                                    !session.compiler->getPreprocessor().isMacroDefined((host_prefix + "__clang__").str());
-  if (is_from_right && order == Generator::EvaluationOrder::Default) order = Generator::EvaluationOrder::ForceRightToLeft;
+       llvm::iterator_range<CallExpr::const_arg_iterator> arguments, Generator::AbstractCallee callee,
+       unsigned skipped, Generator::EvaluationOrder order) {
+  static const bool is_from_right =
+      session.compiler->getTarget().getTriple().isX86() &&
+      !session.compiler->getPreprocessor().isMacroDefined((host_prefix + "__clang__").str());
+  if (is_from_right && order == Generator::EvaluationOrder::Default)
+    order = Generator::EvaluationOrder::ForceRightToLeft;
   next(self, list, prototype, arguments, callee, skipped, order);
 }
 

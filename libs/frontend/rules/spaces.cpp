@@ -1,4 +1,5 @@
-// Execution spaces. To clang they are part of a function's signature. To nvcc they say only where its code goes.
+// Execution spaces. To clang they are part of a function's signature. To nvcc they say only where its code
+// goes.
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Lookup.h>
 
@@ -22,7 +23,8 @@ RULE(overloads, "Spaces play no part in overload resolution, so traits and `decl
 AROUND(SemaCUDA::CUDAFunctionPreference, SemaCUDA, IdentifyPreference, const FunctionDecl *caller,
        const FunctionDecl *callee) {
   const auto preference = next(self, caller, callee);
-  return preference > SemaCUDA::CFP_WrongSide || has_twin_here(callee) ? preference : SemaCUDA::CFP_HostDevice;
+  return preference > SemaCUDA::CFP_WrongSide || has_twin_here(callee) ? preference
+                                                                       : SemaCUDA::CFP_HostDevice;
 }
 
 template <class Attribute> bool infer(FunctionDecl *function) {
@@ -77,7 +79,8 @@ bool names_no_space(const FunctionDecl *function) {
   return !is_written<CUDAHostAttr>(function) && !is_written<CUDADeviceAttr>(function);
 }
 
-RULE(redeclarations, "Declarations that differ only in their spaces are one function, with all of those spaces.");
+RULE(redeclarations,
+     "Declarations that differ only in their spaces are one function, with all of those spaces.");
 RULE(device_constexpr, "Host code may call a `__device__ constexpr` function.");
 AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const LookupResult &previous) {
   if (!is_users(function)) return next(self, function, previous);
@@ -93,7 +96,8 @@ AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const Lo
       infer<CUDADeviceAttr>(function);
     }
     merge(same[0], function, function->getFriendObjectKind() && names_no_space(function));
-  } else if (same.size() == 1 && (space_of(function) == Space::HostDevice || space_of(same[0]) == Space::HostDevice)) {
+  } else if (same.size() == 1 &&
+             (space_of(function) == Space::HostDevice || space_of(same[0]) == Space::HostDevice)) {
     merge(same[0], function, false);
   } else if (same.size() > 1 && space_of(function) == Space::HostDevice) {
     // A function of the C library, with its twin. This is the one for the side at hand.
@@ -106,7 +110,8 @@ AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const Lo
 RULE(specializations, "A specialization or an instantiation need not repeat its template's spaces.");
 bool is_matching_template = false;
 AROUND(Space, SemaCUDA, IdentifyTarget, const FunctionDecl *function, bool ignores_inferred) {
-  return is_matching_template && ignores_inferred ? Space::HostDevice : next(self, function, ignores_inferred);
+  return is_matching_template && ignores_inferred ? Space::HostDevice
+                                                  : next(self, function, ignores_inferred);
 }
 AROUND(Space, SemaCUDA, IdentifyTarget, const ParsedAttributesView &attributes) {
   return is_matching_template ? Space::HostDevice : next(self, attributes);
@@ -121,7 +126,8 @@ AROUND(bool, Sema, CheckFunctionTemplateSpecialization, FunctionDecl *function,
   const llvm::SaveAndRestore matching(is_matching_template, is_users(function));
   const bool is_silent = names_no_space(function), was_device = space_of(function) == Space::Device;
   if (next(self, function, arguments, previous, is_qualified_friend)) return true;
-  // Clang has added the template's attributes. What calls will find is the declaration made from the template.
+  // Clang has added the template's attributes. What calls will find is the declaration made from the
+  // template.
   if (auto *made = previous.getAsSingle<FunctionDecl>(); made && is_matching_template) {
     merge(made, function, is_silent);
     if (was_device) widened_functions.insert(function->getLocation());

@@ -21,7 +21,8 @@ class Trial {
   bool takes(const Diagnostic &diagnostic) {
     if (!is_error(diagnostic) || sema().CodeSynthesisContexts.size() != depth_) return false;
     // A syntax error stands, unless an earlier fault may have caused it.
-    if (!fault_ && diagnostic.getID() >= diag::DIAG_START_SEMA) fault_ = {diagnostic.getLocation(), text_of(diagnostic)};
+    if (!fault_ && diagnostic.getID() >= diag::DIAG_START_SEMA)
+      fault_ = {diagnostic.getLocation(), text_of(diagnostic)};
     return fault_.has_value();
   }
 
@@ -45,8 +46,9 @@ std::vector<std::pair<const FunctionDecl *, Fault>> postponed;
 // At a template's constructor initializers or opening brace.
 void begin_body(Parser &parser, Decl *declaration) {
   FunctionDecl *function = declaration ? declaration->getAsFunction() : nullptr;
-  if (body || !function || !function->isDependentContext() || function->isLateTemplateParsed() || function->isInvalidDecl() ||
-      function->getParentFunctionOrMethod(true) || !is_users(function) || in_try_block)
+  if (body || !function || !function->isDependentContext() || function->isLateTemplateParsed() ||
+      function->isInvalidDecl() || function->getParentFunctionOrMethod(true) || !is_users(function) ||
+      in_try_block)
     return;
   CachedTokens tokens;
   parser.LexTemplateFunctionForLateParsing(tokens);
@@ -78,16 +80,19 @@ struct Horizon {
 Horizon horizon_for(Decl *declaration) {
   const FunctionDecl *function = declaration ? declaration->getAsFunction() : nullptr;
   if (!function || !function->isLateTemplateParsed()) return horizon;
-  return {sema().LateParsedTemplateMap[function]->Toks.front().getLocation(), sema().CodeSynthesisContexts.size()};
+  return {sema().LateParsedTemplateMap[function]->Toks.front().getLocation(),
+          sema().CodeSynthesisContexts.size()};
 }
 
 bool hide_later_names(LookupResult &result, bool found) {
-  if (horizon.place.isInvalid() || horizon.depth != sema().CodeSynthesisContexts.size() || !found) return found;
+  if (horizon.place.isInvalid() || horizon.depth != sema().CodeSynthesisContexts.size() || !found)
+    return found;
   LookupResult::Filter filter = result.makeFilter();
   while (filter.hasNext()) {
     const Decl *first = filter.next()->getCanonicalDecl();
     const auto *function = first->getAsFunction();
-    if (first->getDeclContext()->getRedeclContext()->isFileContext() && first->getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
+    if (first->getDeclContext()->getRedeclContext()->isFileContext() &&
+        first->getLexicalDeclContext()->getRedeclContext()->isFileContext() &&
         first->getLocation().isValid() && !(function && function->isImplicit()) &&
         sources().isBeforeInTranslationUnit(horizon.place, first->getLocation()))
       filter.erase();
@@ -121,27 +126,31 @@ AROUND(Decl *, Parser, ParseFunctionTryBlock, Decl *declaration, Parser::ParseSc
 AROUND(bool, Sema, LookupName, LookupResult &result, Scope *scope, bool creates_builtins, bool is_c) {
   return hide_later_names(result, next(self, result, scope, creates_builtins, is_c));
 }
-AROUND(bool, Sema, LookupParsedName, LookupResult &result, Scope *scope, CXXScopeSpec *qualifier, QualType object,
-       bool creates_builtins, bool enters) {
+AROUND(bool, Sema, LookupParsedName, LookupResult &result, Scope *scope, CXXScopeSpec *qualifier,
+       QualType object, bool creates_builtins, bool enters) {
   return hide_later_names(result, next(self, result, scope, qualifier, object, creates_builtins, enters));
 }
 AROUND(void, Sema, ActOnEndOfTranslationUnit) {
   next(self);
   for (const auto &[function, fault] : postponed)
-    if (function->isLateTemplateParsed()) warn(fault.place, unnumbered, fault.message + ", in a template that is not instantiated");
+    if (function->isLateTemplateParsed())
+      warn(fault.place, unnumbered, fault.message + ", in a template that is not instantiated");
 }
 
-RULE(unused_default_argument, "A fault in a template's default argument counts only if that argument is used.");
+RULE(unused_default_argument,
+     "A fault in a template's default argument counts only if that argument is used.");
 llvm::DenseMap<SourceLocation, Fault> faulty_defaults;
 AROUND(void, Sema, ActOnParamDefaultArgument, Decl *parameter, SourceLocation equals, Expr *value) {
-  if (!parameter || !is_users(parameter) || !self.CurContext->isDependentContext()) return next(self, parameter, equals, value);
+  if (!parameter || !is_users(parameter) || !self.CurContext->isDependentContext())
+    return next(self, parameter, equals, value);
   const Trial trial;
   next(self, parameter, equals, value);
   if (!trial.fault()) return;
   parameter->InvalidDecl = false;
   faulty_defaults[parameter->getLocation()] = *trial.fault();
 }
-AROUND(bool, Sema, InstantiateDefaultArgument, SourceLocation call, FunctionDecl *function, ParmVarDecl *parameter) {
+AROUND(bool, Sema, InstantiateDefaultArgument, SourceLocation call, FunctionDecl *function,
+       ParmVarDecl *parameter) {
   const auto found = faulty_defaults.find(parameter->getLocation());
   if (found == faulty_defaults.end()) return next(self, call, function, parameter);
   fail(found->second.place, found->second.message);
@@ -149,15 +158,23 @@ AROUND(bool, Sema, InstantiateDefaultArgument, SourceLocation call, FunctionDecl
   return true;
 }
 
-RULE(member_templates, "`object.member<N>()` needs no `template` keyword if the primary template has that member.");
-AROUND(TemplateNameKind, Sema, isTemplateName, Scope *scope, CXXScopeSpec &qualifier, bool has_keyword, const UnqualifiedId &name,
-       ParsedType object, bool enters, Sema::TemplateTy &found, bool &is_unknown, bool disambiguates) {
-  const TemplateNameKind kind = next(self, scope, qualifier, has_keyword, name, object, enters, found, is_unknown, disambiguates);
-  if (kind != TNK_Non_template || !is_unknown || !object || name.getKind() != UnqualifiedIdKind::IK_Identifier) return kind;
+RULE(member_templates,
+     "`object.member<N>()` needs no `template` keyword if the primary template has that member.");
+AROUND(TemplateNameKind, Sema, isTemplateName, Scope *scope, CXXScopeSpec &qualifier, bool has_keyword,
+       const UnqualifiedId &name, ParsedType object, bool enters, Sema::TemplateTy &found, bool &is_unknown,
+       bool disambiguates) {
+  const TemplateNameKind kind =
+      next(self, scope, qualifier, has_keyword, name, object, enters, found, is_unknown, disambiguates);
+  if (kind != TNK_Non_template || !is_unknown || !object ||
+      name.getKind() != UnqualifiedIdKind::IK_Identifier)
+    return kind;
   QualType type = Sema::GetTypeFromParser(object).getNonReferenceType();
   if (type->isPointerType()) type = type->getPointeeType();
   const auto *specialization = type.getCanonicalType()->getAs<TemplateSpecializationType>();
-  const auto *primary = specialization ? dyn_cast_or_null<ClassTemplateDecl>(specialization->getTemplateName().getAsTemplateDecl()) : nullptr;
+  const auto *primary =
+      specialization
+          ? dyn_cast_or_null<ClassTemplateDecl>(specialization->getTemplateName().getAsTemplateDecl())
+          : nullptr;
   const CXXRecordDecl *members = primary ? primary->getTemplatedDecl()->getDefinition() : nullptr;
   if (!members || !members->lookup(name.Identifier).find_first<FunctionTemplateDecl>()) return kind;
   is_unknown = false;
@@ -168,10 +185,12 @@ RULE(typename_keyword, "`T::Type()` and `sizeof(T::Type)` need no `typename`.");
 llvm::DenseSet<SourceLocation> called_names;
 // What stands for the type between the instantiation of the name and that of its call.
 llvm::DenseMap<Expr *, TypeSourceInfo *> called_types;
-AROUND(ExprResult, Sema, BuildQualifiedDeclarationNameExpr, CXXScopeSpec &qualifier, const DeclarationNameInfo &name,
-       bool is_address, TypeSourceInfo **as_type) {
-  if (self.isSFINAEContext() || (!as_type && !called_names.contains(name.getLoc()))) return next(self, qualifier, name, is_address, as_type);
-  const Interception missing([](const Diagnostic &diagnostic) { return diagnostic.getID() == diag::err_typename_missing; });
+AROUND(ExprResult, Sema, BuildQualifiedDeclarationNameExpr, CXXScopeSpec &qualifier,
+       const DeclarationNameInfo &name, bool is_address, TypeSourceInfo **as_type) {
+  if (self.isSFINAEContext() || (!as_type && !called_names.contains(name.getLoc())))
+    return next(self, qualifier, name, is_address, as_type);
+  const Interception missing(
+      [](const Diagnostic &diagnostic) { return diagnostic.getID() == diag::err_typename_missing; });
   if (as_type) return next(self, qualifier, name, is_address, as_type);
   TypeSourceInfo *type = nullptr;
   const ExprResult built = next(self, qualifier, name, is_address, &type);
@@ -180,8 +199,8 @@ AROUND(ExprResult, Sema, BuildQualifiedDeclarationNameExpr, CXXScopeSpec &qualif
   called_types[stand_in] = type;
   return stand_in;
 }
-AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening, MultiExprArg arguments,
-       SourceLocation closing, Expr *launch) {
+AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening,
+       MultiExprArg arguments, SourceLocation closing, Expr *launch) {
   if (const auto *name = dyn_cast<DependentScopeDeclRefExpr>(callee); name && is_users(name->getLocation()))
     called_names.insert(name->getLocation());
   if (TypeSourceInfo *type = isa<OpaqueValueExpr>(callee) ? called_types.lookup(callee) : nullptr)
@@ -203,34 +222,41 @@ ExprResult with_later_operators(OverloadedOperatorKind kind, const UnresolvedSet
   UnresolvedSet<8> all;
   for (DeclContext *scope = sema().CurContext; scope; scope = scope->getParent())
     if (scope->isFileContext())
-      for (NamedDecl *each : scope->lookup(sema().Context.DeclarationNames.getCXXOperatorName(kind))) all.addDecl(each);
+      for (NamedDecl *each : scope->lookup(sema().Context.DeclarationNames.getCXXOperatorName(kind)))
+        all.addDecl(each);
   return build(all);
 }
-AROUND(ExprResult, Sema, CreateOverloadedBinOp, SourceLocation place, BinaryOperatorKind kind, const UnresolvedSetImpl &known,
-       Expr *left, Expr *right, bool by_arguments, bool rewrites, FunctionDecl *defaulted) {
-  return with_later_operators(BinaryOperator::getOverloadedOperator(kind), known, [&](const UnresolvedSetImpl &functions) {
-    return next(self, place, kind, functions, left, right, by_arguments, rewrites, defaulted);
-  });
+AROUND(ExprResult, Sema, CreateOverloadedBinOp, SourceLocation place, BinaryOperatorKind kind,
+       const UnresolvedSetImpl &known, Expr *left, Expr *right, bool by_arguments, bool rewrites,
+       FunctionDecl *defaulted) {
+  return with_later_operators(
+      BinaryOperator::getOverloadedOperator(kind), known, [&](const UnresolvedSetImpl &functions) {
+        return next(self, place, kind, functions, left, right, by_arguments, rewrites, defaulted);
+      });
 }
-AROUND(ExprResult, Sema, CreateOverloadedUnaryOp, SourceLocation place, UnaryOperatorKind kind, const UnresolvedSetImpl &known,
-       Expr *operand, bool by_arguments) {
-  return with_later_operators(UnaryOperator::getOverloadedOperator(kind), known, [&](const UnresolvedSetImpl &functions) {
-    return next(self, place, kind, functions, operand, by_arguments);
-  });
+AROUND(ExprResult, Sema, CreateOverloadedUnaryOp, SourceLocation place, UnaryOperatorKind kind,
+       const UnresolvedSetImpl &known, Expr *operand, bool by_arguments) {
+  return with_later_operators(UnaryOperator::getOverloadedOperator(kind), known,
+                              [&](const UnresolvedSetImpl &functions) {
+                                return next(self, place, kind, functions, operand, by_arguments);
+                              });
 }
 
 RULE(restricted_values, "`T __restrict__` is `T` when that turns out to be no pointer.");
-AROUND(QualType, Sema, BuildQualifiedType, QualType type, SourceLocation place, Qualifiers qualifiers, const DeclSpec *written) {
-  if (self.inTemplateInstantiation() && !type.isNull() && !type->isDependentType() && !type->isAnyPointerType() &&
-      !type->isReferenceType() && !type->isMemberPointerType())
+AROUND(QualType, Sema, BuildQualifiedType, QualType type, SourceLocation place, Qualifiers qualifiers,
+       const DeclSpec *written) {
+  if (self.inTemplateInstantiation() && !type.isNull() && !type->isDependentType() &&
+      !type->isAnyPointerType() && !type->isReferenceType() && !type->isMemberPointerType())
     qualifiers.removeRestrict();
   return next(self, type, place, qualifiers, written);
 }
 
 RULE(auto_parameters, "A function may have an `auto` parameter before C++20.");
-AROUND(Decl *, Sema, ActOnParamDeclarator, Scope *scope, Declarator &declarator, SourceLocation explicit_this) {
-  WITH_OPTION(CPlusPlus20, language().CPlusPlus20 || (declarator.getDeclSpec().getTypeSpecType() == TST_auto &&
-                                                      declarator.getContext() == DeclaratorContext::Prototype));
+AROUND(Decl *, Sema, ActOnParamDeclarator, Scope *scope, Declarator &declarator,
+       SourceLocation explicit_this) {
+  WITH_OPTION(CPlusPlus20,
+              language().CPlusPlus20 || (declarator.getDeclSpec().getTypeSpecType() == TST_auto &&
+                                         declarator.getContext() == DeclaratorContext::Prototype));
   return next(self, scope, declarator, explicit_this);
 }
 

@@ -1,7 +1,8 @@
 // GCC's builtins that clang lacks.
 #pragma once
 
-template <class _Vector, class _Mask> _Vector __builtin_shuffle(_Vector __first, _Vector __second, _Mask __mask) {
+template <class _Vector, class _Mask>
+_Vector __builtin_shuffle(_Vector __first, _Vector __second, _Mask __mask) {
   const unsigned __count = sizeof __first / sizeof __first[0];
   _Vector __result = __first;
   for (unsigned __lane = 0; __lane < __count; __lane++)
@@ -12,4 +13,6 @@ template <class _Vector, class _Mask> _Vector __builtin_shuffle(_Vector __vector
   return __builtin_shuffle(__vector, __vector, __mask);
 }
 
-template <class _Value> _Value __builtin_speculation_safe_value(_Value __value, _Value = _Value()) { return __value; }
+template <class _Value> _Value __builtin_speculation_safe_value(_Value __value, _Value = _Value()) {
+  return __value;
+}

@@ -24,7 +24,8 @@ template <> struct __int_if<true> {
 };
 template <bool...> struct __flags;
 template <bool... _Flags>
-using __int_if_any = typename __int_if<!__is_same(__flags<_Flags..., false>, __flags<false, _Flags...>)>::__type;
+using __int_if_any =
+    typename __int_if<!__is_same(__flags<_Flags..., false>, __flags<false, _Flags...>)>::__type;
 
 // With some to spare, since the format may ask for more bytes than an object has.
 constexpr size_t __room() { return 0; }
@@ -32,7 +33,8 @@ template <class... _Others> constexpr size_t __room(size_t __first, _Others... _
   return __first + 16 + __room(__others...);
 }
 
-template <class _Value> __SCALEPY_DEVICE void __pack_bytes(char *__buffer, size_t &__size, const _Value &__value) {
+template <class _Value>
+__SCALEPY_DEVICE void __pack_bytes(char *__buffer, size_t &__size, const _Value &__value) {
   __size = (__size + alignof(_Value) - 1) / alignof(_Value) * alignof(_Value);
   __builtin_memcpy(__buffer + __size, __builtin_addressof(__value), sizeof __value);
   __size += sizeof __value;
@@ -48,11 +50,13 @@ __SCALEPY_DEVICE auto __as_passed(_Value __value) -> decltype(+__value) {
 __SCALEPY_DEVICE double __as_passed(float __value) { return __value; }
 }  // namespace __scalepy
 
-template <class... _Arguments, __scalepy::__int_if_any<__is_class(_Arguments) || __is_union(_Arguments)...> = 0>
+template <class... _Arguments,
+          __scalepy::__int_if_any<__is_class(_Arguments) || __is_union(_Arguments)...> = 0>
 __SCALEPY_DEVICE int printf(const char *__format, _Arguments... __arguments) {
   alignas(16) char __buffer[__scalepy::__room((sizeof(_Arguments) + alignof(_Arguments))...)] = {};
   size_t __size = 0;
-  const int __in_order[] = {(__scalepy::__pack_bytes(__buffer, __size, __scalepy::__as_passed(__arguments)), 0)...};
+  const int __in_order[] = {
+      (__scalepy::__pack_bytes(__buffer, __size, __scalepy::__as_passed(__arguments)), 0)...};
   return __scalepy::vprintf(__format, __buffer);
 }
 
