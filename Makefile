@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+FIRST_HOME := $(CURDIR)/build/home
 PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 
 NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
@@ -8,13 +9,23 @@ FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' 
 # For their headers, with which ours are compared.
 NVIDIA_LIBRARIES := nvidia-cublas==13.1.0.3 nvidia-cufft==12.0.0.61 nvidia-curand==10.4.0.35 nvidia-cusparse==12.6.3.3
 
-.PHONY: demo test test-all test-llama report lint clean
+.PHONY: demo test test-install test-all test-llama report lint clean
 
 demo: $(VENV)/installed
 	$(BIN)/scalepy run examples/histogram.cu
 
 test: $(VENV)/installed
 	$(PYTEST)
+
+# The README's pip route, with nothing fetched or built. Later commands may go on with the same FIRST_HOME.
+test-install:
+	rm -rf build/user $(FIRST_HOME)
+	$(PYTHON) -m venv build/user
+	build/user/bin/pip install --quiet '.[nvidia]'
+	export SCALEPY_HOME=$(FIRST_HOME) SCALEPY_CACHE=$(CURDIR)/build/user/cache && cd build/user \
+	  && timeout 600 bin/scalepy nvcc --targets=sm_90,gfx1100 -O2 $(CURDIR)/tests/programs/core/symbols.cu -o app \
+	  && timeout 600 bin/scalepy run --device emulator:gfx1100 -- ./app > printed \
+	  && diff printed $(CURDIR)/tests/programs/core/symbols.expected
 
 test-all: $(VENV)/installed
 	$(BIN)/pip install --quiet triton

@@ -1,10 +1,12 @@
 """The pages that are generated from the project's tables: `python -m docs.tables` rewrites them."""
 
 import re
+import subprocess
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from scalepy.driver.option_table import OPTIONS
+from scalepy.frontend.program import front_end
 from scalepy.inline_ptx.instructions import GROUPS
 
 DOCS = Path(__file__).parent.parent
@@ -122,10 +124,23 @@ def nvcc_options() -> str:
     )
 
 
+def dialect() -> str:
+    listed = subprocess.run([front_end(), "--rules"], capture_output=True, text=True, check=True).stdout
+    rules = (line.partition(" ") for line in listed.splitlines())
+    return "\n\n".join(
+        [
+            "# nvcc's dialect",
+            "Where nvcc and clang differ, the [front end](front-end.md) follows nvcc by these rules.",
+            _table(("Rule", "Behaviour"), *((f"`{name}`", behaviour) for name, _, behaviour in rules)),
+        ]
+    )
+
+
 PAGES: dict[str, Callable[[], str]] = {
     "api-coverage.md": api_coverage,
     "ptx-opcodes.md": ptx_opcodes,
     "nvcc-options.md": nvcc_options,
+    "dialect.md": dialect,
 }
 
 

@@ -60,6 +60,8 @@ const llvm::DenseMap<unsigned, unsigned> shared_warnings = {
     {diag::ext_pp_macro_redef, unnumbered},
     {diag::pp_hash_warning, unnumbered},
     {diag::warn_pragma_message, unnumbered},
+    {diag::warn_cannot_pass_non_pod_arg_to_vararg, silent},
+    {diag::warn_non_pod_vararg_with_format_string, silent},
 };
 
 // Clang's names for warnings that GCC names differently.
@@ -74,13 +76,23 @@ StringRef gcc_name(StringRef name) {
       .Default(name);
 }
 
+// Clang analyses a function's flow after it has left the function.
+const FunctionDecl *finishing = nullptr;
+AROUND(Decl *, Sema, ActOnFinishFunctionBody, Decl *function, Stmt *body, bool is_instantiation,
+       bool keeps_scope) {
+  const llvm::SaveAndRestore<const FunctionDecl *> subject(finishing,
+                                                           function ? function->getAsFunction() : nullptr);
+  return next(self, function, body, is_instantiation, keeps_scope);
+}
+const FunctionDecl *subject_function() { return finishing ? finishing : current_function(); }
+
 bool is_about_device_code(const Diagnostic &diagnostic) {
-  if (const FunctionDecl *function = current_function(); function && is_device_only(space_of(function)))
+  if (const FunctionDecl *function = subject_function(); function && is_device_only(space_of(function)))
     return true;
   // The host pass reads no device code, and so cannot tell that something is unused.
   if (!diagnostic.getNumArgs() || diagnostic.getArgKind(0) != DiagnosticsEngine::ak_nameddecl) return false;
   const auto *subject = reinterpret_cast<const NamedDecl *>(diagnostic.getRawArg(0));
-  return !current_function() && (subject->hasAttr<CUDADeviceAttr>() || subject->hasAttr<CUDAGlobalAttr>() ||
+  return !subject_function() && (subject->hasAttr<CUDADeviceAttr>() || subject->hasAttr<CUDAGlobalAttr>() ||
                                  subject->hasAttr<CUDAConstantAttr>() || subject->hasAttr<CUDASharedAttr>());
 }
 
@@ -160,14 +172,15 @@ bool keeps(const Diagnostic &diagnostic, const DiagnosticsEngine &engine) {
   const DiagnosticIDs &ids = *engine.getDiagnosticIDs();
   if (DiagnosticIDs::IsCustomDiag(id)) return true;
   const auto as_warning = [&](unsigned number) {
-    const FunctionDecl *function = current_function();
-    const bool host_pass_reports = is_device_pass() && function && space_of(function) == Space::Host;
-    if (number != silent && !host_pass_reports) warn(diagnostic.getLocation(), number, text_of(diagnostic));
+    const FunctionDecl *function = subject_function();
+    const bool other_pass_reports =
+        is_device_pass() ? function && space_of(function) == Space::Host : is_about_device_code(diagnostic);
+    if (number != silent && !other_pass_reports) warn(diagnostic.getLocation(), number, text_of(diagnostic));
     return false;
   };
   if (const auto found = tolerated_errors.find(id); found != tolerated_errors.end())
     return as_warning(found->second);
-  if (!ids.isWarningOrExtension(id)) return !Interception::offer(diagnostic);
+  if (ids.isNote(id) || !ids.isWarningOrExtension(id)) return !Interception::offer(diagnostic);
   if (engine.isIgnored(id, diagnostic.getLocation())) return false;
   const bool is_default_error = ids.isDefaultMappingAsError(id);
   if (!is_default_error && host_compiler_gives(diagnostic)) return true;

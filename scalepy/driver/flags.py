@@ -167,6 +167,8 @@ class Flags:
             *("-include", PRELUDE),
             *options.translated("cuda"),
             *self._preprocessor,
+            # Headers such as <quadmath.h> and <gcov.h>.
+            *["-idirafter", f"{self._profile.installation}/include"] * bool(self._profile.installation),
         ]
 
     @property

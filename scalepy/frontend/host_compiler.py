@@ -26,7 +26,7 @@ _FOR_BOTH_SIDES = (
     *("-ftemplate-", "-fconstexpr-", "-fmacro-prefix-map", "-ffile-prefix-map", "-faligned-new"),
     *(
         f"-f{negation}{name}"
-        for name in """signed-char unsigned-char short-enums short-wchar pack-struct ms-extensions char8_t
+        for name in """short-enums short-wchar pack-struct ms-extensions char8_t
             exceptions rtti operator-names access-control coroutines sized-deallocation""".split()  # noqa: SIM905
         for negation in ("", "no-")
     ),

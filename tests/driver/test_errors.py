@@ -35,7 +35,7 @@ NESTED = "__global__ void child() {}\n__global__ void k() { child<<<1, 1>>>(); }
         ),
         (NESTED, ["a.cu"], "a.cu:2:28: error: a kernel cannot be launched from device code; launch it"),
         (NESTED, ["a.cu", "-dc"], "a.cu:2:28: error: a kernel cannot be launched from device code"),
-        ('__global__ void k() { asm("exit%0;" :: "C"("")); }', ["a.cu"], "put its text in the template"),
+        ('__global__ void k(char *p) { asm("exit%0;" :: "C"(p)); }', ["a.cu"], "must be constant text"),
     ],
 )
 def test_message(tmp_path, source, arguments, message):

@@ -10,16 +10,16 @@ import time
 import pytest
 
 from scalepy import fatbin, nvidia_fatbin
-from scalepy.dialect import repairs, spelling
-from scalepy.dialect.source import Source
+from scalepy.driver.flags import Flags
 from scalepy.driver.option_table import BY_SPELLING
 from scalepy.driver.options import Options
 from scalepy.driver.plan import Plan
 from scalepy.ir import Module
 from scalepy.toolchain import toolkit, tools
 from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.targets import find_target
 from tests.ptx.mutation import lower, lower_module, mutated, valid_texts
-from tests.support import ROOT, needs_ptxas, nvcc
+from tests.support import ROOT, needs_ptxas, nvcc, scalepy
 
 SECONDS = int(os.environ.get("FUZZ_SECONDS", "0"))
 PROGRAM = ROOT / "tests/programs/core/symbols.cu"
@@ -106,22 +106,24 @@ def test_options(tmp_path, monkeypatch):
     fuzz(3000, attempt)
 
 
-def test_source_rewriter():
-    texts = [path.read_text() for path in sorted(ROOT.glob("tests/programs/dialect/*.cu"))]
-    texts = [re.sub(r"__(host|device|global|shared)__", r"__attribute__((\1))", text) for text in texts]
-    notes = ("previous declaration", "target attributes do not match", "declared here")
+def test_front_end(tmp_path):
+    """Its rules go on after errors, where clang's code generator would never have been."""
+    sources = [path.read_text() for path in sorted(ROOT.glob("tests/programs/dialect/*_rules.cu"))]
+    flags = Flags(Options(["--extended-lambda"]), (find_target("gfx1100"),))
 
     def attempt(generator):
-        text = '# 1 "a.cu"\n' + mutated(generator.choice(texts), generator, 30)
-        source = Source(text)
-        place = lambda: generator.randrange(len(source.tokens))  # noqa: E731
-        complaint = repairs.Complaint(place(), [(generator.choice(notes), place())], generator.random() < 0.5)
-        generator.choice(repairs.REPAIRS)[1](source, complaint)
-        generator.choice([spelling.join_chevrons, spelling.mend_asm, spelling.list_extended_lambdas])(source)
-        assert source.edited().count("\n") >= text.count("\n")
-        return source.edited() != text
+        words = re.findall(r"\w+|\s+|.", generator.choice(sources))
+        for place in generator.sample(range(len(words)), generator.randint(0, 2)):
+            words[place] = generator.choice(["", generator.choice(words)])
+        (tmp_path / "a.cu").write_text("".join(words))
+        side = generator.choice([flags.cuda_host(), flags.cuda_device(flags.targets[0])])
+        done = scalepy("stage", "frontend", *side, "-emit-llvm", "-c", "a.cu", "-o", "a.bc", cwd=tmp_path)
+        assert done.returncode == ("error:" in done.stderr), done.stderr
+        if done.returncode == 0:
+            Module.parse((tmp_path / "a.bc").read_bytes()).verify()
+        return done.returncode == 0
 
-    fuzz(600, attempt)
+    fuzz(12, attempt)
 
 
 def test_ir_model(stages):

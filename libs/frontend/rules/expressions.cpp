@@ -27,11 +27,29 @@ void give_null_a_type(Expr *&null, const Expr *pointer) {
                .get();
 }
 
+// Clang's code generator would fold it to no value at all.
+RULE(wide_shifts, "A shift by a constant of the operand's width or more shifts everything out.");
+ExprResult bound_shift(ExprResult built) {
+  ASTContext &context = sema().Context;
+  auto *shift = dyn_cast_or_null<BinaryOperator>(built.get());
+  if (!shift || !shift->isShiftOp() || shift->isValueDependent() || !shift->getType()->isIntegerType())
+    return built;
+  const unsigned width = context.getIntWidth(shift->getType());
+  const std::optional<llvm::APSInt> count = shift->getRHS()->getIntegerConstantExpr(context);
+  if (!count || (count->isNonNegative() && count->ult(width))) return built;
+  const SourceLocation place = shift->getOperatorLoc();
+  const bool is_left = shift->getOpcode() == BO_Shl;
+  shift->setRHS(sema().ActOnIntegerConstant(place, is_left ? 0 : width - 1).get());
+  return sema().CreateBuiltinBinOp(place, is_left ? BO_And : BO_Shr, shift,
+                                   sema().ActOnIntegerConstant(place, !is_left).get());
+}
+
 RULE(void_arithmetic, "A `void *` steps by bytes.");
 RULE(ordered_null, "A pointer may be ordered against zero.");
 ExprResult binary(SourceLocation place, BinaryOperatorKind kind, Expr *left, Expr *right,
                   llvm::function_ref<ExprResult(Expr *, Expr *)> build) {
   if (left->isTypeDependent() || right->isTypeDependent()) return build(left, right);
+  if (BinaryOperator::isShiftOp(kind) && !sema().isSFINAEContext()) return bound_shift(build(left, right));
   if (BinaryOperator::isRelationalOp(kind) && !sema().isSFINAEContext()) {
     give_null_a_type(left, right);
     give_null_a_type(right, left);
@@ -110,6 +128,12 @@ AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocati
         argument->getType().isNull() ? nullptr : argument->getType()->getAsCXXRecordDecl();
     return type && type->hasDefinition() && !type->isTriviallyCopyable();
   };
+  const auto *name = dyn_cast<OverloadExpr>(callee);
+  if (is_device_pass() && name && name->getName().isIdentifier() &&
+      name->getName().getAsIdentifierInfo()->isStr("printf"))
+    for (const Expr *argument : arguments.drop_front(!arguments.empty()))
+      if (argument->getType()->isRecordType() && !name->getQualifier())
+        warn(argument->getExprLoc(), unnumbered, "printf has no conversion for an object");
   WITH_OPTION(MSVCCompat, language().MSVCCompat || (is_variadic(callee) && !self.isUnevaluatedContext() &&
                                                     llvm::any_of(arguments, is_object)));
   return next(self, scope, callee, opening, arguments, closing, launch);

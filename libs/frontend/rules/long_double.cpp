@@ -14,13 +14,12 @@ namespace {
 
 RULE(long_double,
      "`long double` has the host's size and alignment on the device, and a `double`'s precision.");
-AROUND(bool, CompilerInstance, createTarget) {
-  if (!next(self)) return false;
+AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
+  next(self, kind);
   if (TargetInfo &target = self.getTarget(); is_device_pass()) {
     target.LongDoubleWidth = target.LongDoubleAlign = target.SuitableAlign = 128;
     target.LongDoubleFormat = &llvm::APFloat::IEEEquad();
   }
-  return true;
 }
 
 // True quads stay refused.

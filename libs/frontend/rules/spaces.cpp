@@ -145,7 +145,7 @@ AROUND(Decl *, Parser, ParseFunctionStatementBody, Decl *declaration, Parser::Pa
   CachedTokens skipped;
   if (!self.ConsumeAndStoreUntil(tok::r_brace, skipped, false)) fail(opening, "this '{' is never closed");
   Stmt *empty = CompoundStmt::Create(sema().Context, {}, FPOptionsOverride(), opening, self.PrevTokLocation);
-  const llvm::SaveAndRestore quiet(self.Diags.SuppressAllDiagnostics, true);
+
   scope.Exit();
   return sema().ActOnFinishFunctionBody(declaration, empty);
 }

@@ -113,7 +113,7 @@ AROUND(void, Parser, ParseConstructorInitializer, Decl *constructor) {
 AROUND(Decl *, Parser, ParseFunctionStatementBody, Decl *declaration, Parser::ParseScope &scope) {
   const llvm::SaveAndRestore limit(horizon, horizon_for(declaration));
   begin_body(self, declaration);
-  WITH_OPTION(SpellChecking, language().SpellChecking && !body);
+  WITH_OPTION(SpellChecking, language().SpellChecking && !body && horizon.place.isInvalid());
   Decl *parsed = next(self, declaration, scope);
   end_body(declaration);
   return parsed;
@@ -132,8 +132,9 @@ AROUND(bool, Sema, LookupParsedName, LookupResult &result, Scope *scope, CXXScop
 }
 AROUND(void, Sema, ActOnEndOfTranslationUnit) {
   next(self);
+  // Only the device's side sees every use.
   for (const auto &[function, fault] : postponed)
-    if (function->isLateTemplateParsed())
+    if (is_device_pass() && function->isLateTemplateParsed())
       warn(fault.place, unnumbered, fault.message + ", in a template that is not instantiated");
 }
 
@@ -141,7 +142,8 @@ RULE(unused_default_argument,
      "A fault in a template's default argument counts only if that argument is used.");
 llvm::DenseMap<SourceLocation, Fault> faulty_defaults;
 AROUND(void, Sema, ActOnParamDefaultArgument, Decl *parameter, SourceLocation equals, Expr *value) {
-  if (!parameter || !is_users(parameter) || !self.CurContext->isDependentContext())
+  if (!parameter || !is_users(parameter) ||
+      (!self.CurContext->isDependentContext() && !self.getCurScope()->getTemplateParamParent()))
     return next(self, parameter, equals, value);
   const Trial trial;
   next(self, parameter, equals, value);

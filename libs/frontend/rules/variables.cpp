@@ -63,6 +63,7 @@ AROUND(void, Sema, ActOnEndOfTranslationUnit) {
     warn_of_definition(variable);
     // An initializer makes it a definition, and leaves its name as it is.
     variable->setInit(new (self.Context) ImplicitValueInitExpr(variable->getType()));
+    self.Context.CUDADeviceVarODRUsedByHost.insert(variable);
     self.Consumer.HandleTopLevelDecl(DeclGroupRef(variable));
   }
 }
@@ -71,6 +72,10 @@ RULE(shared_objects, "A `__shared__` object's constructor and destructor are not
 AROUND(void, SemaCUDA, checkAllowedInitializer, VarDecl *variable) {
   const bool is_shared = variable->hasAttr<CUDASharedAttr>();
   if (!is_shared && !is_written<CUDADeviceAttr>(variable) && !is_written<CUDAConstantAttr>(variable)) return;
+  // Clang would not tell the runtime of a definition that says `extern`.
+  if (!is_shared && variable->hasExternalStorage() && variable->hasInit() &&
+      !variable->getDeclContext()->isDependentContext())
+    self.getASTContext().CUDADeviceVarODRUsedByHost.insert(variable);
   const auto *construction = dyn_cast_or_null<CXXConstructExpr>(
       variable->getInit() ? variable->getInit()->IgnoreImplicit() : nullptr);
   if (!is_shared || !construction || construction->getParenOrBraceRange().isValid() ||
