@@ -52,7 +52,7 @@ def llvm() -> Llvm:
 
 
 def clang_libraries() -> Path:
-    """The prefix of clang's and LLVM's headers and of clang's static libraries, which the front end is built on."""
+    """The prefix of the headers and static libraries that the front end is built from."""
     prefix = llvm().clang.parent.parent
     needed = ("include/clang/Sema/Sema.h", "include/llvm/IR/Module.h", "lib/libclangSema.a")
     return prefix if all((prefix / name).exists() for name in needed) else packages.require("clang-libraries")

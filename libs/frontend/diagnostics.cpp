@@ -19,11 +19,14 @@ RULE(dependent_base, "A call with dependent arguments finds a member of a depend
 RULE(template_keyword, "In a type's name, a dependent template needs no `template` keyword.");
 RULE(shadowed_parameter, "A local name may hide a template parameter.");
 RULE(late_default_argument, "A later declaration of a template may add a default argument.");
+RULE(instantiation_specifiers, "An explicit instantiation may say `inline` or `static`.");
 RULE(weaker_alignment, "An `alignas` below a type's own alignment is allowed.");
 const llvm::DenseMap<unsigned, unsigned> tolerated_errors = {
     {diag::err_found_in_dependent_base, silent},
     {diag::err_found_later_in_class, silent},
     {diag::err_missing_dependent_template_keyword, silent},
+    {diag::err_explicit_instantiation_inline, silent},
+    {diag::err_explicit_instantiation_storage_class, silent},
     {diag::err_template_param_shadow, 497},
     {diag::err_param_default_argument_template_redecl, 802},
     {diag::err_param_default_argument_member_template_redecl, unnumbered},

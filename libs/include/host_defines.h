@@ -18,6 +18,7 @@
 #define __device_builtin_texture_type__ __attribute__((device_builtin_texture_type))
 #define __device_builtin_surface_type__ __attribute__((device_builtin_surface_type))
 #define __nv_pure__ __attribute__((pure))
+#define __annotate__(attribute) __attribute__((attribute))
 /* __noinline__ is a keyword of clang's CUDA mode. A macro would break libstdc++'s own use of the name. */
 
 #else
@@ -47,8 +48,13 @@
 #define __device_builtin_texture_type__
 #define __device_builtin_surface_type__
 #define __nv_pure__
+#define __annotate__(attribute)
 
 #endif
+
+#define __location__(space) __annotate__(space)
+#define __export__
+#define __import__
 
 #ifndef __forceinline__
 #define __forceinline__ __inline__ __attribute__((always_inline))

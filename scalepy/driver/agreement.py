@@ -15,7 +15,7 @@ _CAUSE = "    Look for a declaration, a member or a lambda's capture that depend
 
 
 def check(on_host: Sequence[HostKernel], images: Sequence[Image]) -> list[Diagnostic]:
-    """It is an error only if a launch would read past an argument. nvcc builds the rest, and some of it works."""
+    """It is an error only if a launch would read past an argument. The rest may work, as under nvcc."""
     missing = defaultdict(list)
     different: dict[str, Diagnostic] = {}
     for image in images:

@@ -106,7 +106,8 @@ class Flags:
 
     @property
     def _standard(self) -> str:
-        return "-std=" + self.options.value("std", "gnu++17")
+        # Our headers need C++11.
+        return "-std=" + self.options.value("std", "gnu++17").replace("c++03", "gnu++11")
 
     def plain_source(self, language: str) -> list[str]:
         """The command that compiles C or C++, less its input and output."""
@@ -160,7 +161,8 @@ class Flags:
             *self._profile.macros,
             *["-Xclang", "-fgpu-default-stream=per-thread"]
             * (options.value("default-stream") == "per-thread"),
-            *("-D__CUDACC__", "-isystem", str(HEADERS / "scalepy/openmp")),
+            *("-D__CUDACC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__", "-DCUDA_DOUBLE_MATH_FUNCTIONS"),
+            *("-isystem", str(HEADERS / "scalepy/openmp")),
             # CUB would otherwise launch kernels from kernels.
             *["-Xclang", "-fgpu-rdc", "-D__CUDACC_RDC__", "-DCUB_DISABLE_CDP"] * self.is_separable,
             *(f"-D__SCALEPY_{name}__={int(value)}" for name, value in modes.items()),

@@ -33,6 +33,11 @@ _FOR_BOTH_SIDES = (
 )
 # The front end shows these to the program in place of clang's own.
 _IDENTITY = ("__GNUC", "__GNUG", "__VERSION__", "__GXX_ABI_VERSION", "__clang", "__llvm__")
+# These announce types and features of GCC's, or are computed by clang.
+_NOT_FOR_CLANG = (
+    *("__cpp_", "__STDCPP_", "__DEC", "__BFLT", "__FLT1", "__FLT3", "__FLT6"),
+    *("__SIZEOF_FLOAT80__", "__FLT_EVAL_METHOD__"),
+)
 _EMPTY_SOURCE = ("-x", "c++", os.devnull)
 
 Option = tuple[str, ...]
@@ -87,7 +92,7 @@ def profile_of(
         lacking = _lacking(asked, clang)
         folder = Path(_run(compiler, "-print-libgcc-file-name").stdout.strip()).parent
         answer = Profile(
-            macros=list(_macro_options(compiler, standard, words)),
+            macros=list(_macro_options(compiler, standard, words, clang(["-fno-pic", standard]))),
             warnings=[name for name, is_on in _listed(compiler, "warnings", standard, *words) if is_on],
             lacking=list(map(list, lacking)),
             missed=_with_effect(compiler, lacking),
@@ -113,13 +118,14 @@ def _macros(compiler: str, *words: str) -> dict[str, str]:
     return {name: value for name, _, value in definitions}
 
 
-def _macro_options(compiler: str, standard: str, words: list[str]) -> Iterator[str]:
-    """Clang knows the machine's macros. It is told of those that differ from a device compile's."""
+def _macro_options(compiler: str, standard: str, words: list[str], clang: list[str]) -> Iterator[str]:
+    """Clang is told of the macros that it lacks, and of those that differ from a device compile's."""
     plain, actual = _macros(compiler, standard, "-O3"), _macros(compiler, standard, *words)
+    lacking = {name for name in actual.keys() - _macros(*clang).keys() if not name.startswith(_NOT_FOR_CLANG)}
     for name in sorted(plain.keys() | actual.keys()):
         if name.startswith(_IDENTITY):
             yield f"-D__SCALEPY_HOST{name}={actual[name]}"
-        elif plain.get(name) != actual.get(name):
+        elif name in lacking or plain.get(name) != actual.get(name):
             yield f"-U{name.partition('(')[0]}"
             if name in actual:
                 yield f"-D{name}={actual[name]}"

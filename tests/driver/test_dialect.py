@@ -117,7 +117,9 @@ def test_reaching_the_other_side_stops_the_program_with_a_message(tmp_path):
           return is_device ? object.on_device() : object.on_host();
         }
         constexpr int checked(int index) { return index < 3 ? index : throw index; }
-        __global__ void kernel(int *out, int count) { *out = count == 2 ? pick(Halves(), false) : checked(count); }
+        __global__ void kernel(int *out, int count) {
+          *out = count == 2 ? pick(Halves(), false) : checked(count);
+        }
         int main(int count, char **) {
           if (count == 1) return pick(Halves(), true);
           int *out;

@@ -25,6 +25,14 @@ AROUND(void, Sema, AddInitializerToDecl, Decl *declaration, Expr *initializer, b
   next(self, declaration, initializer, is_direct);
 }
 
+// A template's member is then instantiated where it is first named.
+AROUND(bool, const VarDecl, mightBeUsableInConstantExpressions, const ASTContext &context) {
+  const QualType type = self.getType();
+  return next(self, context) ||
+         (self.getTemplateSpecializationKind() == TSK_ImplicitInstantiation && type.isConstQualified() &&
+          !type.isVolatileQualified() && type->isRealFloatingType());
+}
+
 // C++23 has the same rule, and clang's evaluator knows little else about that standard.
 RULE(unknown_references, "A constant may be named through a reference or `this`, if the object is not read.");
 AROUND(bool, const Expr, EvaluateAsConstantExpr, Expr::EvalResult &result, const ASTContext &context,

@@ -2,6 +2,7 @@
 #include <clang/Basic/MacroBuilder.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 
 #include "../emitted_code.h"
@@ -93,6 +94,49 @@ AROUND(void, Generator, EmitCallArgs, CodeGen::CallArgList &list, Generator::Pro
   if (is_from_right && order == Generator::EvaluationOrder::Default)
     order = Generator::EvaluationOrder::ForceRightToLeft;
   next(self, list, prototype, arguments, callee, skipped, order);
+}
+
+RULE(target_pragmas, "`#pragma GCC target` gives the host functions after it more instructions.");
+// The features that hold from a place on.
+std::vector<std::pair<SourceLocation, std::string>> targets;
+std::vector<std::string> pushed_targets;
+
+struct TargetPragma : PragmaHandler {
+  using PragmaHandler::PragmaHandler;
+
+  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer introducer, Token &token) override {
+    std::string features = targets.empty() || getName() == "reset_options" ? "" : targets.back().second;
+    if (getName() == "push_options") pushed_targets.push_back(features);
+    if (getName() == "pop_options" && !pushed_targets.empty()) {
+      features = pushed_targets.back();
+      pushed_targets.pop_back();
+    }
+    for (; token.isNot(tok::eod); preprocessor.Lex(token))
+      if (token.is(tok::string_literal))
+        features +=
+            (features.empty() ? "" : ",") + StringRef(preprocessor.getSpelling(token)).trim('"').str();
+    targets.emplace_back(sources().getExpansionLoc(introducer.Loc), features);
+  }
+};
+AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
+  next(self, kind);
+  if (is_device_pass() || self.getFrontendOpts().ProgramAction == frontend::PrintPreprocessedInput) return;
+  for (StringRef name : {"target", "push_options", "pop_options", "reset_options"})
+    self.getPreprocessor().AddPragmaHandler("GCC", new TargetPragma(name));
+}
+// Any earlier, clang would take the attribute for another version of the function.
+AROUND(void, Generator, GenerateCode, GlobalDecl declaration, llvm::Function *code,
+       const CodeGen::CGFunctionInfo &information) {
+  auto *function = const_cast<Decl *>(declaration.getDecl());
+  const auto after = llvm::partition_point(targets, [&](const auto &entry) {
+    return function->getLocation().isValid() &&
+           sources().isBeforeInTranslationUnit(entry.first,
+                                               sources().getExpansionLoc(function->getLocation()));
+  });
+  if (after != targets.begin() && !after[-1].second.empty() && is_users(function) &&
+      !function->hasAttr<TargetAttr>() && !function->hasAttr<AlwaysInlineAttr>())
+    function->addAttr(TargetAttr::CreateImplicit(function->getASTContext(), after[-1].second));
+  next(self, declaration, code, information);
 }
 
 }  // namespace

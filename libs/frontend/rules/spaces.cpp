@@ -27,6 +27,21 @@ AROUND(SemaCUDA::CUDAFunctionPreference, SemaCUDA, IdentifyPreference, const Fun
                                                                        : SemaCUDA::CFP_HostDevice;
 }
 
+RULE(library_arguments, "Host code may give a kernel a function such as `cosf` as a template argument.");
+AROUND(ExprResult, Sema, BuildDeclarationNameExpr, const CXXScopeSpec &qualifier,
+       const DeclarationNameInfo &name, NamedDecl *named, NamedDecl *found,
+       const TemplateArgumentListInfo *arguments, bool may_be_invalid) {
+  const auto *function = is_device_pass() ? dyn_cast<FunctionDecl>(named) : nullptr;
+  if (function && space_of(function) == Space::Host && current_function() &&
+      space_of(current_function()) != Space::Host)
+    for (NamedDecl *each : function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName()))
+      if (auto *twin = dyn_cast<FunctionDecl>(each->getUnderlyingDecl());
+          twin && space_of(twin) == Space::Device &&
+          self.Context.hasSameFunctionTypeIgnoringExceptionSpec(twin->getType(), function->getType()))
+        return next(self, qualifier, name, twin, nullptr, arguments, may_be_invalid);
+  return next(self, qualifier, name, named, found, arguments, may_be_invalid);
+}
+
 template <class Attribute> bool infer(FunctionDecl *function) {
   if (function->hasAttr<Attribute>()) return false;
   function->addAttr(Attribute::CreateImplicit(function->getASTContext()));

@@ -65,6 +65,8 @@ void end_body(Decl *declaration) {
   if (!ended->trial.fault()) return;
   FunctionDecl *function = declaration->getAsFunction();
   function->setBody(nullptr);
+  for (Decl *local : llvm::to_vector(function->decls()))
+    if (!isa<ParmVarDecl>(local)) function->removeDecl(local);
   function->InvalidDecl = declaration->InvalidDecl = false;
   sema().DiscardCleanupsInEvaluationContext();
   sema().MarkAsLateParsedTemplate(function, declaration, ended->tokens);

@@ -88,16 +88,16 @@ AROUND(void, SemaCUDA, checkAllowedInitializer, VarDecl *variable) {
 }
 
 // Our headers put such names in this namespace, and make it visible.
-RULE(yielding_names, "A program may define `warpSize` itself.");
+RULE(yielding_names, "A program may define `warpSize`, `texture` and `surface` itself.");
 bool prefer_users_names(LookupResult &result, bool found) {
-  if (!result.isAmbiguous()) return found;
+  if (!found || (!result.isAmbiguous() && result.getLookupKind() != Sema::LookupTagName)) return found;
   LookupResult::Filter filter = result.makeFilter();
   while (filter.hasNext())
     if (const auto *scope = dyn_cast<NamespaceDecl>(filter.next()->getDeclContext());
         scope && scope->getName() == "__scalepy_yielding")
       filter.erase();
   filter.done();
-  return found;
+  return !result.empty();
 }
 AROUND(bool, Sema, LookupName, LookupResult &result, Scope *scope, bool creates_builtins, bool is_c) {
   return prefer_users_names(result, next(self, result, scope, creates_builtins, is_c));

@@ -1,11 +1,13 @@
-// flags: -std=c++17 -Xcompiler -mpopcnt,-pthread,-funsigned-char,-fipa-pta -DM_E=2
+// flags: -std=c++17 -Xcompiler -mpopcnt,-pthread,-fipa-pta -DM_E=2
 // The front end's rules for host code, which is as under g++. Each line begins with a rule's name.
+#include <immintrin.h>
+
 #include <cstdio>
 #include <string>
 
 struct Macros {
   int is_gcc = 0, is_clang = 0, has_popcnt = 0, is_threaded = 0, is_strict = 0;
-  int digits = __LDBL_MANT_DIG__, is_signed = char(-1) < 0;
+  int digits = __LDBL_MANT_DIG__, has_word_order = __FLOAT_WORD_ORDER__;
   double e = M_E;
 
   __host__ __device__ void show(const char *end) {
@@ -24,8 +26,8 @@ struct Macros {
 #ifdef __STRICT_ANSI__
     is_strict = 1;
 #endif
-    printf("host_macros: %d %d %d %d %d %d %d %.2f%s", is_gcc, is_clang, has_popcnt, is_threaded, is_strict, digits,
-           is_signed, e, end);
+    printf("host_macros: %d %d %d %d %d %d %d %.2f%s", is_gcc, is_clang, has_popcnt, is_threaded, is_strict,
+           digits, has_word_order, e, end);
   }
 };
 __global__ void show_macros() { Macros().show(" on the device\n"); }
@@ -45,9 +47,18 @@ template <class Value> void variable_arrays(int count, Value value) {
   printf("variable_arrays: %d %d %d %d %s\n", numbers[0], numbers[1], numbers[2], grid[2][2], text);
 }
 
-template <class Value> typename std::enable_if<std::is_integral<Value>::value, int>::type named(Value) { return 5; }
+template <class Value> typename std::enable_if<std::is_integral<Value>::value, int>::type named(Value) {
+  return 5;
+}
 template int named(long);
 extern "C" int _Z5namedIlENSt9enable_ifIXsrSt11is_integralIT_E5valueEiE4typeES2_(long);
+
+#pragma GCC push_options
+#pragma GCC target("sse4.1")
+int largest(int first, int second) {
+  return _mm_cvtsi128_si32(_mm_max_epi32(_mm_set1_epi32(first), _mm_set1_epi32(second)));
+}
+#pragma GCC pop_options
 
 int count_of(int count, ...) { return count; }
 typedef int Lanes __attribute__((vector_size(16)));
@@ -66,6 +77,7 @@ main(unsigned count, char **) {
   variable_arrays(count + 2, 7);
   printf("variadic_objects: %d\n", count_of(1, std::string("passed by address")));
   printf("template_symbols: %d\n", _Z5namedIlENSt9enable_ifIXsrSt11is_integralIT_E5valueEiE4typeES2_(0));
+  printf("target_pragmas: %d\n", largest(count, 6));
   const Lanes low = {1, 2, 3, 4}, high = {5, 6, 7, 8}, order = {6, 0, 9, 3};
   printf("shuffles: %d %d\n", __builtin_shuffle(low, order)[0], __builtin_shuffle(low, high, order)[0]);
 }

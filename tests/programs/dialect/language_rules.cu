@@ -1,4 +1,5 @@
-// The front end's rules for templates, expressions, constants and spellings. Each line begins with a rule's name.
+// The front end's rules for templates, expressions, constants and spellings. Each line begins with a rule's
+// name.
 #include <cstdio>
 #include <memory>
 
@@ -21,13 +22,18 @@ template <int Count> __device__ int shadowing() {
 }
 template <class Value> __device__ int offset(Value value, int by);
 template <class Value> __device__ int offset(Value value, int by = 4) { return value + by; }
+template <class Value> static __device__ __forceinline__ Value next(Value value) { return value + 1; }
+template static __device__ __forceinline__ int next(int);
 struct alignas(2) Loose {
   int value;
 };
 
 struct Queue;
 __device__ int rank(long) { return 1; }
-template <int Scale> __device__ int depth(const Queue *queue) { return queue->depth * Scale + rank(0); }
+template <int Scale> __device__ int depth(const Queue *queue) {
+  const int found = queue->depth;
+  return found * Scale + rank(0);
+}
 template <class Value> struct Cell {
   const Value fixed;
   __device__ Cell(const Queue *queue) : fixed(queue->depth) {}
@@ -73,6 +79,7 @@ __global__ void templates() {
   printf("template_keyword: %d\n", int(sizeof(Doubles<std::allocator<char>>::value_type)));
   printf("shadowed_parameter: %d\n", shadowing<1>());
   printf("late_default_argument: %d\n", offset(1));
+  printf("instantiation_specifiers: %d\n", next(6));
   printf("weaker_alignment: %d\n", int(alignof(Loose)));
   printf("late_checks: %d %d\n", depth<10>(&queue), Cell<int>(&queue).fixed);
 #ifdef __CUDA_ARCH__
@@ -95,7 +102,9 @@ struct Pair {
   int first, second;
 };
 __device__ int unbox(const Boxed *box) { return box->value; }
-template <class Pointer> __device__ Pointer advanced(Pointer pointer, int bytes) { return pointer += bytes, pointer - 4; }
+template <class Pointer> __device__ Pointer advanced(Pointer pointer, int bytes) {
+  return pointer += bytes, pointer - 4;
+}
 
 template <int Count> __device__ unsigned low_bits() { return (1u << Count) - 1; }
 
@@ -116,13 +125,15 @@ __global__ void expressions(int choice) {
       int skipped = values[1];
       printf("%d\n", skipped);
       break;
-    default:
-      skipped = 11;
-      printf("skipped_initializers: %d\n", skipped);
+    default: skipped = 11; printf("skipped_initializers: %d\n", skipped);
   }
 }
 
 const float width = 1.5f, area = width * 4;
+template <class Real> struct Limits {
+  static const Real largest;
+};
+template <class Real> const Real Limits<Real>::largest = 2.5;
 template <int Value> __device__ int constant() { return Value; }
 struct Extent {
   static constexpr int rows = 3;
@@ -138,7 +149,8 @@ template <Mode mode> __device__ int number() { return mode; }
 
 __global__ void constants() {
   const double local = area / 2;
-  printf("constant_floats: %d %d\n", constant<int(area)>(), constant<int(local)>());
+  printf("constant_floats: %d %d %g\n", constant<int(area)>(), constant<int(local)>(),
+         Limits<float>::largest);
   printf("unknown_references: %d %d\n", rows_of(Extent()), Extent().cells());
   printf("enumeration_range: %d\n", number<Mode(6)>());
 }
@@ -185,6 +197,6 @@ int main() {
   templates<<<1, 1>>>();
   expressions<<<1, 1>>>(1);
   constants<<<1, 1>>>();
-  spellings << <2, {2, 2}>> >(5);
+  spellings<<<2, {2, 2}>>>(5);
   return cudaDeviceSynchronize();
 }

@@ -15,7 +15,8 @@ struct Picker {
   long operator()(double) const { return 2; }
 };
 __global__ void overloads(int seen_by_host) {
-  printf("overloads: %d %d %d\n", seen_by_host, int(sizeof(Picker()(1.0))), int(std::is_invocable<Picker, int>()));
+  printf("overloads: %d %d %d\n", seen_by_host, int(sizeof(Picker()(1.0))),
+         int(std::is_invocable<Picker, int>()));
 }
 
 struct Plain {
@@ -45,7 +46,9 @@ int Lane::index() {
 __device__ int doubled(Lane lane) { return 2 * lane.index(); }
 __host__ __device__ int both(int);
 int both(int value) { return value + 1; }
-__global__ void redeclarations(int from_host) { printf("redeclarations: %d %d %d\n", doubled({}), both(1), from_host); }
+__global__ void redeclarations(int from_host) {
+  printf("redeclarations: %d %d %d\n", doubled({}), both(1), from_host);
+}
 
 __device__ constexpr int cube(int side) { return side * side * side; }
 
@@ -54,12 +57,16 @@ template <> int kind(char) { return 1 + threadIdx.x; }
 template int kind(float);
 template <class Value> int size(Value);
 template <> __device__ int size(short) { return __syncthreads_count(1) + 1; }
-__global__ void specializations() { printf("specializations: %d %d %d\n", kind('a'), kind(1.f), size(short(1))); }
+__global__ void specializations() {
+  printf("specializations: %d %d %d\n", kind('a'), kind(1.f), size(short(1)));
+}
 
 #ifdef __CUDA_ARCH__
 __device__ int only_there(int value) { return value * 7; }
 #endif
-template <class Value> __global__ void device_bodies(Value value) { printf("device_bodies: %d\n", only_there(value)); }
+template <class Value> __global__ void device_bodies(Value value) {
+  printf("device_bodies: %d\n", only_there(value));
+}
 
 struct Halves {
   int on_host() const { return 3; }
@@ -68,7 +75,9 @@ struct Halves {
 template <bool is_device, class Object> __host__ __device__ int half_of(Object object) {
   return is_device ? object.on_device() : object.on_host();
 }
-__global__ void crossing_calls(int from_host) { printf("crossing_calls: %d %d\n", from_host, half_of<true>(Halves())); }
+__global__ void crossing_calls(int from_host) {
+  printf("crossing_calls: %d %d\n", from_host, half_of<true>(Halves()));
+}
 
 #pragma nv_exec_check_disable
 template <class Object> __host__ __device__ int unchecked(Object object, bool wanted) {
@@ -124,8 +133,16 @@ __global__ void shared_objects() {
   printf("shared_objects: %d %d\n", constructions, read());
 }
 
+template <float (*function)(float)> __global__ void library_arguments() {
+  printf("library_arguments: %g\n", function(16));
+}
+
+typedef struct surface surface;
+struct texture {
+  char texels[3];
+};
 const int warpSize = 32;
-__global__ void yielding_names() { printf("yielding_names: %d\n", int(sizeof(char[warpSize]))); }
+__global__ void yielding_names() { printf("yielding_names: %d\n", int(sizeof(texture[warpSize]))); }
 
 struct Wide {
   char tag;
@@ -182,6 +199,7 @@ int main(int count, char **) {
   cudaMemcpyToSymbol(scales, given, sizeof given);
   extern_variables<<<1, 1, 4>>>();
   RUN(shared_objects);
+  RUN(library_arguments<sqrtf>);
   RUN(yielding_names);
   RUN(long_double, {'a', {}, {}, 3}, 4.0);
   lambda_names(1);

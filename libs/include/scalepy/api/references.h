@@ -4,6 +4,9 @@
 
 #include "../../channel_descriptor.h"
 
+// Programs for later versions have their own uses for these names, which then yield.
+namespace __scalepy_yielding {
+
 template <class T, int Shape = cudaTextureType1D, cudaTextureReadMode Mode = cudaReadModeElementType>
 struct __device_builtin_texture_type__ texture : textureReference {
   __host__ texture(int normalize = 0, cudaTextureFilterMode filter = cudaFilterModePoint,
@@ -22,6 +25,9 @@ template <class T, int Shape = cudaSurfaceType1D>
 struct __device_builtin_surface_type__ surface : surfaceReference {
   __host__ surface(cudaChannelFormatDesc format = cudaCreateChannelDesc<T>()) { channelDesc = format; }
 };
+
+}  // namespace __scalepy_yielding
+using namespace __scalepy_yielding;
 
 static inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference,
                                           const void *address, const cudaChannelFormatDesc &format,
