@@ -47,6 +47,8 @@ SOURCES = {
         __device__ int (*pointer)() = on_host;  // error
         __global__ void read(int *out) { *out = variable; }  // error
         __global__ void throws() { throw 1; }  // error
+        template <int> __global__ void throws_too() { throw 1; }  // error
+        template __global__ void throws_too<0>();
         template <int> __global__ void launches() { throws<<<1, 1>>>(); }  // error
         template __global__ void launches<0>();
         __host__ __device__ int either() { return on_host(); }  // warning

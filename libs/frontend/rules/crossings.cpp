@@ -205,11 +205,21 @@ class Judge {
 
   void judge(llvm::Function &code) {
     const FunctionDecl *function = source_of(code);
+    if (code.getName() == "__cxa_throw") return judge_throws(code);
     if (!function || !reached_.contains(&code)) return;
     if (!faulty_functions.contains(function)) return judge_users(code, function, function);
     if (!is_device_pass() && is_among(widened_functions, function)) return;
     for (const auto &[place, fault] : faults_of(function))
       fault.Emit(sema().Diags.Report(place, fault.getDiagID()));
+  }
+
+  // A template's `throw` that depends on nothing is parsed only once, so no fault is held for its
+  // instantiations.
+  void judge_throws(llvm::Function &code) {
+    for (llvm::User *user : code.users())
+      if (auto *call = dyn_cast<llvm::Instruction>(user); call && reached_.contains(call->getFunction()))
+        if (const FunctionDecl *thrower = source_of(*call->getFunction()); thrower && !thrower->isConstexpr())
+          fail(thrower->getLocation(), describe(thrower) + " cannot use 'throw' on the device");
   }
 
   // `named` is the callee, or a generated member that leads to it.
