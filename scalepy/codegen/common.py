@@ -1,6 +1,6 @@
 """The stages that both vendors share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from scalepy.ir import Module, TypeKind
 from scalepy.passes import (
@@ -37,12 +37,12 @@ def keep_nothing(suffix: str, text: object) -> None:
     """The default `Keep`."""
 
 
-def prepare(module: Module, target: Target, settings: Settings) -> None:
-    """Turn the front end's output into a closed program in plain NVPTX-flavoured IR."""
+def prepare(module: Module, target: Target, settings: Settings, exported: Collection[str] = ()) -> None:
+    """Turn the front end's output into plain NVPTX-flavoured IR, closed but for `exported` functions."""
     annotations.run(module)
     texture_references.run(module)
     implied_functions.run(module)
-    internalize.run(module)
+    internalize.run(module, exported)
     plain_statics.run(module)
     managed_variables.run(module)
     builtin_variables.run(module)

@@ -8,7 +8,6 @@ from scalepy.passes import (
     float_modes,
     inline_asm,
     internalize,
-    merged_blocks,
     unresolved,
     wide_copies,
 )
@@ -26,25 +25,25 @@ def compile(
 ) -> tuple[fatbin.Image, list[Diagnostic]]:
     """Return the PTX image and any warnings. The module is used up."""
     machine = _machine(target, settings)
-    prepare(module, target, settings)
+    exported = internalize.external_functions(module) if settings.is_relocatable else ()
+    prepare(module, target, settings, exported)
     library.link_libdevice(module)
     answer_reflection(module, target, settings)
-    internalize.run(module)
+    internalize.run(module, exported)
     float_modes.set_denormals(module, settings.flush_denormals)
     keep("linked.ll", module)
 
     module.run("default<O3>", machine)
     keep("optimized.ll", module)
-    diagnostics = inline_asm.check(module, target) + unresolved.run(
-        module, settings.is_linked, _PROVIDED_BY_THE_DRIVER
-    )
+    diagnostics = inline_asm.check(module, target)
+    if not settings.is_relocatable:
+        diagnostics += unresolved.run(module, settings.is_linked, _PROVIDED_BY_THE_DRIVER)
     raise_errors(diagnostics)
 
     wide_copies.run(module)
     if not settings.line_info:
         module.strip_debug_info()
         batched_searches.run(module)
-        merged_blocks.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
     ptx = _machine(target, settings, _allows_short_pointers(module)).assembly(module) + b"\0"
     name = f"compute_{target.architecture}"
@@ -54,7 +53,12 @@ def compile(
 def _allows_short_pointers(module: Module) -> bool:
     """LLVM aborts on them where a device function takes a structure, so only plain kernels get them."""
     has_fixed_stack = all(each.operand(0).is_constant for each in module.instructions(Opcode.ALLOCA))
-    return has_fixed_stack and module.definitions == module.kernels
+    is_closed = all(
+        each.is_intrinsic or each.name in _PROVIDED_BY_THE_DRIVER
+        for each in module.functions
+        if each.is_declaration
+    )
+    return has_fixed_stack and is_closed and module.definitions == module.kernels
 
 
 def _machine(target: Target, settings: Settings, short_pointers: bool = False) -> Machine:

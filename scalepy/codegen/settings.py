@@ -15,6 +15,7 @@ class Settings:
     line_info: bool = False
     restrict: bool = False
     is_linked: bool = False  # the module is the result of a device link
+    is_relocatable: bool = False  # the PTX will be linked with other PTX
 
     def __str__(self) -> str:
         return ",".join(field.name for field in fields(self) if getattr(self, field.name))

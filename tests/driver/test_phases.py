@@ -154,23 +154,6 @@ def test_source_for_the_host_compiler(tmp_path):
     assert output_of(tmp_path / "program", WAVE32) == source.with_suffix(".expected").read_text()
 
 
-@needs_ptxas
-@pytest.mark.parametrize(
-    ("statement", "is_merged"),
-    [
-        ("p[blockIdx.x] = threadIdx.x;", True),
-        ("p[blockIdx.x] = __activemask();", False),
-        ("p[blockIdx.x] = 1; __syncthreads();", False),
-        ("((volatile int *)p)[blockIdx.x] = 1;", False),
-        ("extern __shared__ int s[]; p[blockIdx.x] = s[0];", False),
-    ],
-)
-def test_only_independent_threads_are_merged(tmp_path, statement, is_merged):
-    (tmp_path / "a.cu").write_text(f"__global__ void k(int *p) {{ {statement} }}")
-    nvcc("-arch=sm_90", "-ptx", "a.cu", cwd=tmp_path)
-    assert ("$merged" in (tmp_path / "a.ptx").read_text()) == is_merged
-
-
 def test_questions_reach_the_host_compiler():
     wanted = subprocess.check_output(["g++", "-dumpfullversion"], text=True)
     assert nvcc(".c", "-Xcompiler", "-dumpfullversion -dumpversion").stdout == wanted
