@@ -254,7 +254,8 @@ class Plan:
             if source
             else Path(f"{prefix}.{target.capability}.bc")
         )
-        settings = [f"--settings={self.flags.settings}", *self._warning_flags()]
+        chosen = replace(self.flags.settings, is_relocatable=bool(source) and self.flags.is_separable)
+        settings = [f"--settings={chosen}", *self._warning_flags()]
         keep = ["--keep"] * self.options.has("keep", "save-temps")
         command: list[Word] = [*STAGE, "device", "-arch", target.name, *settings, *keep, parsed, image]
         return self._add(command, [parsed], image)
