@@ -188,7 +188,7 @@ Dimensions Launch::blocks() const {
 std::string Launch::kernel_name() const {
   const std::string symbol = kernel_symbol(*this);
   if (symbol.empty()) return format("at 0x%lx", kernel);
-  return demangle(symbol.substr(0, symbol.size() - (symbol.ends_with(kNear) ? kNear.size() : 0)));
+  return demangle(symbol.substr(0, std::min(symbol.rfind(kNear), symbol.rfind("$stack"))));
 }
 
 std::optional<Failure> run(const Launch &launch) { return Grid(launch).run(); }
