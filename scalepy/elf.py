@@ -63,6 +63,15 @@ class Elf:
         names = self.sections[table.link].offset if table else 0
         return [self._string(names + symbol[0]) for symbol in _SYMBOL.iter_unpack(self.contents(".symtab"))]
 
+    def symbol_contents(self, wanted: set[str]) -> dict[str, bytes]:
+        """The bytes of symbols that a relocatable object defines."""
+        symbols = zip(self.symbol_names(), _SYMBOL.iter_unpack(self.contents(".symtab")), strict=True)
+        return {
+            name: self.data[(start := self.sections[section].offset + value) : start + size]
+            for name, (_, _, _, section, value, size) in symbols
+            if name in wanted
+        }
+
     def notes(self, section: str) -> Iterator[tuple[int, bytes]]:
         """The type and content of each."""
         data, position = self.contents(section), 0

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from scalepy import fatbin
+from scalepy.elf import Elf
 from tests.support import ROOT, WAVE32, build, output_of
 
 SOURCE = ROOT / "tests/programs/core/address_forms.cu"
@@ -26,6 +28,14 @@ def general_kernels(program, counts, **settings):
 def test_only_pointers_past_the_limits_take_the_general_kernel(program, tmp_path):
     past_the_limits = {f"void limit<{case}>(int*, int)" for case in (2, 3, 4)}
     assert general_kernels(program, tmp_path / "counts") == (past_the_limits, 17)
+
+
+def test_line_information_changes_no_instruction(program, tmp_path):
+    def code_of(built):
+        ((image,),) = fatbin.find_all(built.read_bytes())
+        return Elf(image.code).contents(".text"), image.kernels
+
+    assert code_of(build(SOURCE, tmp_path / "lines.o", [WAVE32], ["-lineinfo", "-c"])) == code_of(program)
 
 
 def test_the_setting_turns_the_variant_off(program, tmp_path):

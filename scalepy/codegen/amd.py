@@ -29,7 +29,7 @@ from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
-from . import interface, library, resources
+from . import interface, library, resources, stack_sizes
 from .common import CODE_GROWTH, Keep, keep_nothing, prepare
 from .settings import Settings
 
@@ -80,16 +80,17 @@ def compile(
     half_products.run(module)
     wide_layout.run(module)
     fixed_frames.run(module)
-    near_parameters = {}
     if not settings.line_info:
         module.strip_debug_info()
-        near_parameters = near_offsets.run(module)
+    near_parameters = near_offsets.run(module)
+    callee_bytes = stack_sizes.largest_callee(module)
     with machine.paused_before(else_values.RUNS_BEFORE, module):
         near_offsets.keep_beside_accesses(module)
         else_values.run(module)
         if keep is not keep_nothing:
             keep("s", machine.assembly(module.clone()).decode())
-        code = _code_object(machine.object(module))
+        relocatable = machine.object(module)
+    code = _code_object(stack_sizes.with_fixed_stacks(relocatable, callee_bytes, machine))
     kernels = tuple(
         replace(kernel, flags=flags[kernel.name], near_parameters=near_parameters.get(kernel.name, 0))
         for kernel in kernels
@@ -100,15 +101,17 @@ def compile(
     ), diagnostics
 
 
-def _code_object(relocatable: bytes) -> bytes:
+def _code_object(objects: list[bytes]) -> bytes:
     with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
-        Path(folder, "code.o").write_bytes(relocatable)
+        names = [f"code{index}.o" for index in range(len(objects))]
+        for name, contents in zip(names, objects, strict=True):
+            Path(folder, name).write_bytes(contents)
         command = [
             str(tools.llvm().lld),
             "-shared",
             "--no-undefined",
             "--threads=1",
-            "code.o",
+            *names,
             "-o",
             "code.hsaco",
         ]

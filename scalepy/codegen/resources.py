@@ -3,13 +3,14 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from scalepy.elf import Elf
 from scalepy.fatbin import Image, Kernel, Kind
 from scalepy.passes import near_offsets
 from scalepy.toolchain.targets import Target
 
-_AMD_METADATA_NOTE = 32
+AMD_METADATA_NOTE = 32
 # From CDNA 2 and RDNA 2 on, a thread may have this many and the GPU still holds all its waves.
 _FREE_REGISTERS = 64
 
@@ -22,11 +23,16 @@ _UNBOUNDED = 0xFFFFFFFF
 _RESERVED_SHARED_BYTES = 1024
 
 
-def amd_kernels(code: bytes, kernels: tuple[Kernel, ...]) -> tuple[Kernel, ...]:
+def amd_metadata(code: bytes) -> dict[str, Any]:
+    """The code generator's own note, which comes first."""
     import msgpack
 
-    note = dict(Elf(code).notes(".note"))[_AMD_METADATA_NOTE]
-    records = {record[".name"]: record for record in msgpack.unpackb(note)["amdhsa.kernels"]}
+    note = next(contents for kind, contents in Elf(code).notes(".note") if kind == AMD_METADATA_NOTE)
+    return dict(msgpack.unpackb(note))
+
+
+def amd_kernels(code: bytes, kernels: tuple[Kernel, ...]) -> tuple[Kernel, ...]:
+    records = {record[".name"]: record for record in amd_metadata(code)["amdhsa.kernels"]}
     return tuple(
         replace(
             kernel,

@@ -27,12 +27,12 @@ _FUNCTIONS = {
         CreateBuilderInContext CreateTargetDataLayout DILocationGetInlinedAt DILocationGetScope
         DIScopeGetFile GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart
         GetCalledFunctionType GetCalledValue GetDiagInfoDescription GetElementType GetErrorMessage
-        GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse
+        GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse GetGlobalParent
         GetGEPSourceElementType GetInitializer GetInstructionParent GetModuleDataLayout GetNextBasicBlock
         GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
         GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
         IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
-        VoidTypeInContext WriteBitcodeToMemoryBuffer""",
+        VoidTypeInContext WriteBitcodeToMemoryBuffer CreateDIBuilder""",
     "p:pp": """
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue""",
@@ -71,6 +71,8 @@ _FUNCTIONS = {
     "p:psssiii": "CreateTargetMachine",
     "p:pspp": "RunPasses RunPassesOnFunction",
     "p:psqsqiiii": "GetInlineAsm",
+    "p:puupp": "DIBuilderCreateDebugLocation",
+    "p:ppsqsqpupiiuii": "DIBuilderCreateFunction",
     "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
         GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
@@ -81,7 +83,7 @@ _FUNCTIONS = {
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
         GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
-        GetVectorSize""",
+        GetVectorSize DISubprogramGetLine""",
     "q:p": "GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
     "u:ps": "GetNamedMetadataNumOperands",
@@ -106,13 +108,13 @@ _FUNCTIONS = {
         InitializeNVPTXAsmPrinter InitializeNVPTXTarget InitializeNVPTXTargetInfo InitializeNVPTXTargetMC
         InitializeX86AsmPrinter InitializeX86Target InitializeX86TargetInfo InitializeX86TargetMC""",
     "v:p": """
-        DeleteFunction DeleteGlobal DisposeBuilder DisposeMemoryBuffer DisposeMessage
+        DeleteFunction DeleteGlobal DisposeBuilder DisposeDIBuilder DisposeMemoryBuffer DisposeMessage
         DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent
         RemoveBasicBlockFromParent""",
     "v:pp": """
         AppendExistingBasicBlock GetParamTypes InsertIntoBuilder MoveBasicBlockBefore PositionBuilderAtEnd
         PositionBuilderBefore ReplaceAllUsesWith SetComdat SetCurrentDebugLocation2 SetInitializer
-        SetSubprogram""",
+        SetSubprogram InstructionSetDebugLoc""",
     "v:ps": "SetDataLayout SetSection SetTarget",
     "v:pi": """
         PassBuilderOptionsSetSLPVectorization SetExternallyInitialized SetGlobalConstant SetLinkage
@@ -120,7 +122,7 @@ _FUNCTIONS = {
     "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",
-    "v:psq": "SetValueName2",
+    "v:psq": "SetModuleInlineAsm2 SetValueName2",
     "v:pup": """
         AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex ReplaceMDNodeOperandWith SetMetadata
         SetOperand SetSuccessor""",

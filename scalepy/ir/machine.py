@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from scalepy.toolchain.errors import ScalepyError
 
-from .api import Handle, encode, llvm, set_options, take_buffer, take_errors, take_message
+from .api import Handle, encode, llvm, set_options, sized, take_buffer, take_errors, take_message
 from .module import Module
 
 _BACK_ENDS = {"amdgcn": "AMDGPU", "nvptx64": "NVPTX", "x86_64": "X86", "aarch64": "AArch64"}
@@ -43,6 +43,14 @@ class Machine(Handle):
 
     def object(self, module: Module) -> bytes:
         return self._emit(module, 1)
+
+    def assemble(self, text: str, module_flags: dict[str, int]) -> bytes:
+        module = Module.parse("")
+        for name, value in module_flags.items():
+            module.add_flag(name, value)
+        module.set_target(self.triple, self.layout_text)
+        llvm.SetModuleInlineAsm2(module.reference, *sized(text))
+        return self.object(module)
 
     @contextmanager
     def paused_before(self, pass_name: str, module: Module) -> Iterator[None]:

@@ -569,6 +569,24 @@ class Function(GlobalValue):
         self.remove_attribute("optnone")
         self.add_attribute("alwaysinline")
 
+    def share_lines(self, source: Function, call: Instruction) -> None:
+        """Begin on the same line as `source`, so that its lines survive when `call` of it is inlined here."""
+        if not (original := llvm.GetSubprogram(source.reference)):
+            return
+        file, line = llvm.DIScopeGetFile(original), llvm.DISubprogramGetLine(original)
+        builder = llvm.CreateDIBuilder(llvm.GetGlobalParent(self.reference))
+        names = (*sized(self.name), *sized(""))
+        own = llvm.DIBuilderCreateFunction(builder, file, *names, file, line, None, 0, 1, line, 0, 1)
+        llvm.DisposeDIBuilder(builder)
+        # LLVM's C API has no other way to name an existing compile unit.
+        own_node, original_node = (llvm.MetadataAsValue(context(), each) for each in (own, original))
+        for type_or_unit in (4, 5):
+            operand = llvm.ValueAsMetadata(llvm.GetOperand(original_node, type_or_unit))
+            llvm.ReplaceMDNodeOperandWith(own_node, type_or_unit, operand)
+        llvm.SetSubprogram(self.reference, own)
+        location = llvm.DIBuilderCreateDebugLocation(context(), line, 0, own, None)
+        llvm.InstructionSetDebugLoc(call.reference, location)
+
     def take_body(self, source: Function) -> None:
         """Move another function's blocks and line information here. Its parameters stay in use."""
         for block in source.blocks:

@@ -18,7 +18,9 @@ def make(module: Module, kernels: Iterable[Function], suffix: str) -> list[Funct
                 by_value.append((kernel, type, position))
                 kernel.remove_attribute("byval", position)  # or inlining would copy the argument again
         builder = Builder(copy.append_block())
-        builder.call(kernel, copy.parameters).add_attribute("alwaysinline")
+        call = builder.call(kernel, copy.parameters)
+        call.add_attribute("alwaysinline")
+        copy.share_lines(kernel, call)
         builder.ret()
         copies.append(copy)
     if copies:

@@ -18,12 +18,12 @@ from .spaces import CONSTANT, GENERIC, GLOBAL, PRIVATE
 _NVPTX_ATTRIBUTES = ("target-cpu", "target-features", "frame-pointer")
 _SCOPES = {"block": "workgroup", "cluster": "agent", "device": "agent"}
 _LIFETIME_MARKERS = ("llvm.lifetime.start", "llvm.lifetime.end")
-_CODE_OBJECT_VERSION = 500
+CODE_OBJECT_VERSION = 500
 
 
 def run(module: Module, machine: Machine) -> None:
     module.set_target(machine.triple, machine.layout_text + wide_layout.CUDA_ALIGNMENT)
-    module.add_flag("amdhsa_code_object_version", _CODE_OBJECT_VERSION)
+    module.add_flag("amdhsa_code_object_version", CODE_OBJECT_VERSION)
     _place_variables(module)
     for call in module.calls("llvm.trap"):
         call.replace(Builder(call).call(module.declare("__scalepy_trap", Type.void())))
