@@ -40,16 +40,10 @@ def _compile(arguments: Iterable[str | Path], folder: Path) -> None:
 
 def build_call_timer(folder: Path) -> list[str]:
     """Compile the call timer into the folder, and return the nvcc arguments that link it in."""
-    _compile(["-ffunction-sections", "-c", SOURCES / "call_timer.cpp", SOURCES / "stream_calls.cpp"], folder)
-    execute(["ar", "rcs", "libstream_calls.a", "stream_calls.o"], folder, 60)
-    names = re.findall(r"^TIMED\w*\((\w+)\)", (SOURCES / "timed_calls.inc").read_text(), re.MULTILINE)
+    _compile(["-ffunction-sections", "-c", SOURCES / "call_timer.cpp"], folder)
+    names = re.findall(r"^TIMED\((\w+)\)", (SOURCES / "timed_calls.inc").read_text(), re.MULTILINE)
     wraps = [f"--wrap={name}" for name in [*names, "cudaDeviceReset"]]
-    return [
-        str(folder / "call_timer.o"),
-        str(folder / "libstream_calls.a"),
-        "-Xlinker",
-        ",".join(["--gc-sections", *wraps]),
-    ]
+    return [str(folder / "call_timer.o"), "-Xlinker", ",".join(["--gc-sections", *wraps])]
 
 
 def build_kernel_timer(toolkit: Path | None, output: Path) -> bool:

@@ -18,6 +18,9 @@
 
 #include "runtime/core/signatures.h"
 
+// One build serves programs of every capability, so it has no say in which the runtime presents.
+[[gnu::used]] static __device__ char __scalepy_any_capability;
+
 namespace scalepy::cuda_x {
 
 // Each library has its own numbers for these.
@@ -54,12 +57,15 @@ inline void report_choice(const char *library, const char *choice) {
     std::fprintf(stderr, "scalepy: %s: using %s\n", library, choice);
 }
 
-// NVIDIA's library, or null if our own kernels are to be used. SCALEPY_LIBRARIES is `own` or `report`.
-inline void *open_vendor(const char *name, std::initializer_list<const char *> versions) {
+inline bool is_on_nvidia() {
   int version;
   cudaDriverGetVersion(&version);  // makes the runtime choose and load a driver
-  const bool on_nvidia =
-      dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) && setting("SCALEPY_BACKEND") != "rocm";
+  return dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) && setting("SCALEPY_BACKEND") != "rocm";
+}
+
+// NVIDIA's library, or null if our own kernels are to be used. SCALEPY_LIBRARIES is `own` or `report`.
+inline void *open_vendor(const char *name, std::initializer_list<const char *> versions) {
+  const bool on_nvidia = is_on_nvidia();
   void *library = nullptr;
   for (const char *suffix : versions) {
     for (const std::string folder : {"", "/usr/local/cuda/lib64/"}) {

@@ -25,8 +25,8 @@ option(SCALEPY_RUNTIME_UNITY "Compile the runtime's sources in a few large batch
 set_target_properties(runtime_core cudart_static scalepy_cudart PROPERTIES
   UNITY_BUILD ${SCALEPY_RUNTIME_UNITY} UNITY_BUILD_BATCH_SIZE 16)
 
-set_source_files_properties(cuda/entry_points.cpp cudart/entry_points.cpp cudart/concurrent_entry_points.cpp
-  cudart_12/entry_points.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cuda/entry_points.cpp cudart/entry_points.cpp cudart_12/entry_points.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 target_link_libraries(runtime_core PUBLIC runtime_settings)
 foreach(library cudart_static scalepy_cudart scalepy_cuda)

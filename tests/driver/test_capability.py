@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support import WAVE32, build, output_of, run, scalepy
+from tests.support import WAVE32, build, nvcc, output_of, run, scalepy
 
 SETTING = "SCALEPY_COMPUTE_CAPABILITY"
 # Like many programs, this goes by the capability, and never asks how much shared memory there is.
@@ -59,6 +59,15 @@ def test_a_toolkit_keeps_the_setting_unless_it_is_given_anew(source):
         subprocess.run([f"{root}/bin/nvcc", source, "-o", program], env=os.environ | anew, check=True)
         printed = output_of(program, WAVE32, {SETTING: "7.5"})
         assert printed == f"7.5 cudaSuccess\n{architecture} {architecture}\n"
+
+
+@pytest.mark.parametrize(("capability", "status"), [("7.5", "cudaSuccess"), ("8.9", "cudaErrorInvalidValue")])
+def test_a_program_is_told_what_it_was_built_for(source, capability, status):
+    """The library is built once, at the default capability."""
+    program, flags = source.with_suffix(""), ["-lcurand", "-Xlinker=--undefined=curandGetVersion"]
+    nvcc("--targets=gfx1100", source, "-o", program, *flags, env=os.environ | {SETTING: capability})
+    assert b"curandGetVersion" in program.read_bytes()
+    assert output_of(program, WAVE32).startswith(f"{capability} {status}\n")
 
 
 def test_the_exports_carry_the_setting():

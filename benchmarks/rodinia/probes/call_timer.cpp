@@ -55,10 +55,8 @@ __attribute__((destructor)) void write_totals() {
   fprintf(file, "context %lld\n", (long long)context_nanoseconds);
   if (device_properties[0]) fprintf(file, "device %.255s\n", device_properties);
 #define TIMED(name) write_tally(file, tally_of_##name);
-#define TIMED_APART TIMED
 #include "timed_calls.inc"
 #undef TIMED
-#undef TIMED_APART
   fclose(file);
 }
 
@@ -77,7 +75,6 @@ Stopwatch::~Stopwatch() {
 }
 
 #define TIMED WRAP
-#define TIMED_APART(name)
 #include "timed_calls.inc"
 
 // Destroying a context is left out like creating it, and the next call creates another.

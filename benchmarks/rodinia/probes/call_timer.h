@@ -21,10 +21,8 @@ struct Tally {
 };
 
 #define TIMED(name) inline Tally tally_of_##name{#name};
-#define TIMED_APART TIMED
 #include "timed_calls.inc"
 #undef TIMED
-#undef TIMED_APART
 
 class Stopwatch {
  public:

@@ -36,11 +36,11 @@ inline bool shortcuts_allowed() { return std::string_view(std::getenv("SCALEPY_S
 // Each gives nothing if its vendor's library or a GPU is absent, and throws if they are there but unusable.
 namespace nvidia {
 std::optional<Backend> open();
-void start_early(const void *binary, bool may_use_streams);
-}  // namespace nvidia
+}
 namespace rocm {
 std::optional<Backend> open();
-}
+void note_binary(const void *wrapper);
+}  // namespace rocm
 
 // The back end in use. Valid once cuInit has succeeded.
 const Backend &backend();

@@ -26,8 +26,8 @@ struct Core {
   std::atomic<const Drivers *> drivers;
   // Rises whenever a context is destroyed, for those who remember what was in one.
   std::atomic<unsigned> contexts_destroyed;
-  // Says that the program has registered a fat binary, so that it is likely to want a GPU.
-  void (*start_early)(const void *binary, bool may_use_streams);
+  // Shows a fat binary that the program has registered, perhaps before cuInit.
+  void (*note_binary)(const void *wrapper);
 };
 
 Core &core();

@@ -162,6 +162,19 @@ Image choose(const void *binary, const std::string &gpu, const std::function<int
   return reader.image_with_symbols(*best);
 }
 
+unsigned amd_capability(const void *binary) {
+  if (format_of(binary) != Format::ours) return 0;
+  const Reader reader(bytes_of(binary));
+  for (const auto &image : reader.records<ImageRecord>(sizeof(Header), load<Header>(binary).image_count)) {
+    if (image.kind != Kind::code_object) continue;
+    for (const auto &variable : reader.records<VariableRecord>(image.variables, image.variable_count)) {
+      if (reader.name(variable.name) == "__scalepy_any_capability") return 0;
+    }
+    return image.capability;
+  }
+  return 0;
+}
+
 std::string read_file(const char *path) {
   require(path != nullptr);
   const std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path, "rbe"), std::fclose);

@@ -56,6 +56,10 @@ std::string_view bytes_of(const void *image);
 // name, cannot run it. If it can run none, the user is told which targets there are.
 Image choose(const void *binary, const std::string &gpu, const std::function<int(const Image &)> &rank);
 
+// The compute capability that a binary's AMD code was built for. 0 if it has no such code, or if that code
+// has the variable `__scalepy_any_capability`, by which a library says that it does not mind.
+unsigned amd_capability(const void *binary);
+
 // The contents of a file, checked to hold as much as its header claims.
 std::string read_file(const char *path);
 

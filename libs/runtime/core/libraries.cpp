@@ -252,7 +252,43 @@ CUfunction with_function(CUfunction function) {
   return is_kernel_handle(function) ? function_of(reinterpret_cast<CUkernel>(function)) : function;
 }
 
+// A kernel belongs to no context. It runs in the one that its stream or its node names, if there is one.
+class KernelsContext {
+ public:
+  explicit KernelsContext(CUcontext wanted) {
+    CUcontext current;
+    if (!wanted || (vendor().CtxGetCurrent(&current) == CUDA_SUCCESS && current == wanted)) return;
+    check(vendor().CtxPushCurrent(wanted));
+    pushed_ = true;
+  }
+  ~KernelsContext() {
+    CUcontext context;
+    if (pushed_) vendor().CtxPopCurrent(&context);
+  }
+
+ private:
+  bool pushed_ = false;
+};
+
+// The context of the stream among a call's arguments, if they also hold a kernel. The default streams have
+// none.
+template <class... Arguments> CUcontext context_for_kernel(Arguments... arguments) {
+  CUstream stream = nullptr;
+  bool has_kernel = false;
+  const auto note = [&]<class T>(T argument) {
+    if constexpr (std::is_same_v<T, CUfunction>) has_kernel = is_kernel_handle(argument);
+    if constexpr (std::is_same_v<T, CUstream>) stream = argument;
+    if constexpr (std::is_same_v<T, const CUlaunchConfig *>) stream = given(argument).hStream;
+  };
+  (note(arguments), ...);
+  CUcontext context = nullptr;
+  if (has_kernel && stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
+    check(vendor().StreamGetCtx(stream, &context));
+  return context;
+}
+
 template <class Parameters> void put_function(Parameters &node) {
+  const KernelsContext context(!node.func || is_kernel_handle(node.func) ? node.ctx : nullptr);
   node.func = !node.func && node.kern ? function_of(node.kern) : with_function(node.func);
   node.kern = nullptr;
 }
@@ -282,7 +318,10 @@ NodeCopy with_function(CUgraphNodeParams *parameters) {
 template <auto Slot, int Table, class... Parameters>
 void accept_kernels(CUresult (*&function)(Parameters...)) {
   function = [](Parameters... arguments) {
-    return attempt([&] { check((backend().tables[Table].*Slot)(with_function(arguments)...)); });
+    return attempt([&] {
+      const KernelsContext context(context_for_kernel(arguments...));
+      check((backend().tables[Table].*Slot)(with_function(arguments)...));
+    });
   };
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/backend.h"
+#include "core/older_forms.h"
 
 namespace scalepy {
 namespace {
@@ -75,6 +76,15 @@ void *function_named(const Driver &table, std::string_view name) {
   return function;
 }
 
+template <int Table> void *older_form(std::string_view asked, int version) {
+  void *function = nullptr;
+#define OLDER(form, name, first, suffix, arity) \
+  if (asked == #name && version >= first) function = reinterpret_cast<void *>(OlderForms<Table>::form);
+#include "core/older_forms.def"
+#undef OLDER
+  return function;
+}
+
 void get_proc_address(const char *symbol, void **function, int version, cuuint64_t flags,
                       CUdriverProcAddressQueryResult *outcome) {
   require(symbol && function && flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
@@ -87,7 +97,8 @@ void get_proc_address(const char *symbol, void **function, int version, cuuint64
     if (version >= change.version) name = change.slot;
     too_early = version < change.version && change.slot == change.name;
   }
-  *function = too_early ? nullptr : function_named(started_drivers().tables[per_thread], name);
+  *function = too_early ? (per_thread ? older_form<1> : older_form<0>)(asked, version)
+                        : function_named(started_drivers().tables[per_thread], name);
   if (!*function && vendor().GetProcAddress) {
     return check(vendor().GetProcAddress(symbol, function, version, flags, outcome));
   }

@@ -84,7 +84,7 @@ struct Unstarted : Drivers {
 };
 
 Core &own_core() {
-  static Core instance{&the<Unstarted>(), 0, nvidia::start_early};
+  static Core instance{&the<Unstarted>(), 0, rocm::note_binary};
   return instance;
 }
 
@@ -92,7 +92,8 @@ CUresult initialize(unsigned flags) {
   if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
   const Drivers *unstarted = &the<Unstarted>();
   own_core().drivers.compare_exchange_strong(unstarted, &started_drivers());
-  return the<Choice>().status;
+  // The back end refuses a child that was forked after it started.
+  return the<Choice>().status ?: vendor().Init(0);
 }
 
 CUresult get_version(int *version) {

@@ -1,5 +1,5 @@
 // The symbols of libscalepy_cuda.so.1. Each passes its call to the core.
-#include "core/driver.h"
+#include "core/older_forms.h"
 #include "core/signatures.h"
 #include "core/trace.h"
 
@@ -19,9 +19,17 @@
   }                                                                                           \
   PER_THREAD_##suffix(name, symbol, arity)
 
+// cuda.h gives these names to the present forms, so each function has another name than its symbol.
+#define OLDER_SYMBOL(form, suffix, table, arity)                                                           \
+  decltype(scalepy::OlderForms<0>::form) older_##form##suffix asm("cu" #form #suffix);                     \
+  CUresult older_##form##suffix(SCALEPY_PARAMETERS(arity, scalepy::OlderForms<0>::form)) {                 \
+    SCALEPY_TRACED("cu" #form #suffix, arity, scalepy::OlderForms<table>::form(SCALEPY_ARGUMENTS(arity))); \
+  }
+#define OLDER_none(form, arity)
+#define OLDER_ptsz(form, arity) OLDER_SYMBOL(form, _ptsz, 1, arity)
+#define OLDER(form, name, version, suffix, arity) OLDER_SYMBOL(form, , 0, arity) OLDER_##suffix(form, arity)
+
 extern "C" {
 #include "core/driver_functions.def"
-
-// See cudart/entry_points.h.
-char scalepy_has_driver_api;
+#include "core/older_forms.def"
 }

@@ -1,7 +1,8 @@
 // The symbols of the runtime API, and each thread's last error.
 #include <utility>
 
-#include "cudart/entry_points.h"
+#include "core/signatures.h"
+#include "core/trace.h"
 #include "cudart/registry.h"
 
 namespace scalepy::cudart {
@@ -15,8 +16,10 @@ const ErrorText &text_of(cudaError_t error) {
   return text && text->runtime_name ? *text : unknown;
 }
 
-}  // namespace
+inline void need_nothing() {}
+inline void need_driver() { start_driver(); }
 
+// Out of line, so that the hundreds of entry points share one exception handler.
 __attribute__((noinline)) cudaError_t enter(void (*prepare)(), void (*body)(const void *),
                                             const void *closure) {
   const auto error = static_cast<cudaError_t>(attempt([&] {
@@ -27,10 +30,34 @@ __attribute__((noinline)) cudaError_t enter(void (*prepare)(), void (*body)(cons
   return error;
 }
 
+template <class Body> cudaError_t enter(void (*prepare)(), const Body &body) {
+  return enter(prepare, [](const void *closure) { (*static_cast<const Body *>(closure))(); }, &body);
+}
+
+}  // namespace
 }  // namespace scalepy::cudart
 
-#define SERIAL(...) __VA_ARGS__
-#define CONCURRENT(...)
+using namespace scalepy::cudart;
+
+#define PER_THREAD_none(name, arity)
+#define PER_THREAD_ptds(name, arity) PER_THREAD(name, name##_ptds, arity)
+#define PER_THREAD_ptsz(name, arity) PER_THREAD(name, name##_ptsz, arity)
+#define PER_THREAD(declared, symbol, arity)                 \
+  cudaError_t symbol(SCALEPY_PARAMETERS(arity, declared)) { \
+    scalepy::PerThreadCall call;                            \
+    return declared(SCALEPY_ARGUMENTS(arity));              \
+  }
+
+#define ENTRY(name, suffix, arity, need, body)                              \
+  cudaError_t cuda##name(SCALEPY_PARAMETERS(arity, cuda##name)) {           \
+    SCALEPY_TRACED("cuda" #name, arity, enter(need_##need, [&] { body; })); \
+  }                                                                         \
+  PER_THREAD_##suffix(cuda##name, arity)
+
+#define OWN(name, suffix, arity, need) ENTRY(name, suffix, arity, need, name(SCALEPY_ARGUMENTS(arity)))
+#define SAME(name, function, suffix, arity, need) \
+  ENTRY(name, suffix, arity, need,                \
+        [](auto... arguments) { call(scalepy::driver().function, arguments...); }(SCALEPY_ARGUMENTS(arity)))
 
 extern "C" {
 #include "cudart/runtime_functions.def"

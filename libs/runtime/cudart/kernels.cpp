@@ -6,15 +6,15 @@
 namespace scalepy::cudart {
 namespace {
 
-// The arguments of one <<<...>>> may hold another launch.
-constexpr int most_nested_launches = 16;
+// The arguments of one <<<...>>> may hold other launches, to any depth. If they throw, it stays here for
+// good.
 struct PendingLaunch {
   uint3 grid, block;
   size_t shared_bytes;
   cudaStream_t stream;
+  PendingLaunch *outer;
 };
-constinit thread_local PendingLaunch pending_launches[most_nested_launches] = {};
-constinit thread_local int pending_launch_count = 0;
+constinit thread_local PendingLaunch *innermost_launch = nullptr;
 
 CUlaunchConfig configuration_of(const cudaLaunchConfig_t &launch) {
   require(launch.dynamicSmemBytes <= INT_MAX);
@@ -43,19 +43,16 @@ void launch_with(Launch launch, const void *function, dim3 grid, dim3 block, voi
 
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                                 CUstream_st *stream) {
-  if (pending_launch_count == most_nested_launches) {
-    explain("a kernel was not launched: its <<<...>>> is nested in the arguments of too many others");
-    return 1;
-  }
-  pending_launches[pending_launch_count++] = {grid, block, shared_bytes, stream};
+  innermost_launch = new PendingLaunch{grid, block, shared_bytes, stream, innermost_launch};
   return 0;
 }
 
 // With nothing pushed, the empty grid makes the launch that follows fail.
 extern "C" cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_bytes,
                                                   void *stream) {
-  const bool pending = pending_launch_count != 0;
-  const PendingLaunch launch = pending ? pending_launches[--pending_launch_count] : PendingLaunch{};
+  const std::unique_ptr<PendingLaunch> pending(innermost_launch);
+  const PendingLaunch launch = pending ? *pending : PendingLaunch{};
+  innermost_launch = launch.outer;
   *grid = launch.grid;
   *block = launch.block;
   *shared_bytes = launch.shared_bytes;

@@ -104,11 +104,8 @@ void GetSymbolSize(size_t *size, const void *symbol) { given(size) = variable_of
 // What the compiler's start-up code calls.
 extern "C" {
 
-// Each is defined only if the program calls something in its file.
-__attribute__((weak, visibility("hidden"))) extern char scalepy_has_streams, scalepy_has_driver_api;
-
 void **__cudaRegisterFatBinary(void *wrapper) {
-  core().start_early(wrapper, &scalepy_has_streams || &scalepy_has_driver_api);
+  core().note_binary(wrapper);
   return &(new FatBinary{wrapper})->wrapper;
 }
 

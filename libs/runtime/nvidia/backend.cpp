@@ -5,12 +5,19 @@
 #include "core/handles.h"
 #include "core/system.h"
 #include "core/trace.h"
-#include "nvidia/shortcuts.h"
 
 namespace scalepy::nvidia {
 namespace {
 
 constexpr int oldest_driver = 12000;  // for cuCtxGetId, and for the PTX that we emit
+
+// NVIDIA's own functions, after cuInit.
+struct Vendor : Drivers {
+  Vendor();
+  bool present = false;
+  CUresult status = CUDA_SUCCESS;
+  int version = 0;
+};
 
 // A cubin runs on later minor versions of its architecture, and PTX on any later GPU. A target that ends in
 // "a" runs on that GPU only, and one that ends in "f" on its family. Newer is better, and a cubin is best.
@@ -37,15 +44,12 @@ fatbin::Image choose_image(const void *binary) {
 LoadedModule load(const void *code, JitOptions options) {
   trace::save_module(code);
   LoadedModule loaded;
-  std::vector<std::string> kernels;
   if (fatbin::format_of(code) == fatbin::Format::ours) {
     const fatbin::Image image = choose_image(code);
     code = image.code.data();
     loaded.managed_variables = image.managed_variables();
-    for (const fatbin::Kernel &kernel : image.kernels) kernels.push_back(kernel.name);
   }
   check(vendor().ModuleLoadDataEx(&loaded.module, code, options.count, options.names, options.values));
-  note_kernels(loaded.module, kernels);
   return loaded;
 }
 
@@ -59,15 +63,13 @@ void link_data(CUlinkState link, CUjitInputType type, void *data, size_t size, c
     data = const_cast<char *>(image.code.data());
     size = image.code.size();
   }
-  check(real().LinkAddData(link, type, data, size, name, count, names, values));
+  check(the<Vendor>().tables[0].LinkAddData(link, type, data, size, name, count, names, values));
 }
 
 template <class Function> void find(void *library, const char *symbol, Function &function) {
   function = reinterpret_cast<Function>(dlsym(library, symbol));
   if (!function) function = Always<CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER>();
 }
-
-}  // namespace
 
 Vendor::Vendor() {
   void *library = open_library("libcuda.so.1");
@@ -90,10 +92,9 @@ Vendor::Vendor() {
   }
 }
 
-const Driver &real(int table) { return the<Vendor>().tables[table]; }
+}  // namespace
 
 std::optional<Backend> open() {
-  finish_early_start();
   const Vendor &driver = the<Vendor>();
   if (!driver.present) return std::nullopt;
   check(driver.status);
@@ -102,8 +103,6 @@ std::optional<Backend> open() {
   }
   Backend result{driver, load, driver.version, nullptr};
   for (Driver &table : result.tables) table.LinkAddData = guarded<link_data>;
-  add_merged_launches(result);
-  if (shortcuts_allowed()) add_early_context(result), add_staged_copies(result), add_spare_blocks(result);
   return result;
 }
 

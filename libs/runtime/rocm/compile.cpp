@@ -22,6 +22,14 @@ void **value_of(JitOptions options, CUjit_option name) {
   return nullptr;
 }
 
+// The other options ask for a log or a time, are hints for code generation, or concern only NVIDIA's formats.
+void check_options(JitOptions options) {
+  for (const CUjit_option name : std::span(options.names, options.count))
+    require(unsigned(name) < CU_JIT_NUM_OPTIONS);
+  if (void **count = value_of(options, CU_JIT_GLOBAL_SYMBOL_COUNT); count && *count)
+    fail(CUDA_ERROR_NOT_SUPPORTED, "on AMD GPUs, PTX cannot be linked to the host's addresses");
+}
+
 // False if the program gave no buffer.
 bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_name,
                const std::string &text) {
@@ -37,6 +45,7 @@ bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_n
 }  // namespace
 
 std::string compile_ptx(const std::vector<std::string> &sources, const Device &device, JitOptions options) {
+  check_options(options);
   const auto start = std::chrono::steady_clock::now();
   const Workspace workspace;
   std::vector<std::string> arguments = {"ptx",         "compile", "--targets",

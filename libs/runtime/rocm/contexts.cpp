@@ -53,12 +53,34 @@ void set_stack_size(size_t bytes) {
 void check_context_flags(unsigned flags) {
   const unsigned schedule = flags & CU_CTX_SCHED_MASK;
   require(flags <= CU_CTX_FLAGS_MASK && (schedule & (schedule - 1)) == 0);
+  require(!(flags & (CU_CTX_COREDUMP_ENABLE | CU_CTX_USER_COREDUMP_ENABLE)), CUDA_ERROR_NOT_SUPPORTED);
+}
+
+// HIP has one way of waiting for each device, so the latest setting holds for all of its contexts.
+void apply_flags(Context &context, unsigned flags) {
+  context.device.select();
+  hip::check(hip::SetDeviceFlags(hip::translate(
+      flags & CU_CTX_SCHED_MASK, {{CU_CTX_SCHED_AUTO, hip::hipDeviceScheduleAuto},
+                                  {CU_CTX_SCHED_SPIN, hip::hipDeviceScheduleSpin},
+                                  {CU_CTX_SCHED_YIELD, hip::hipDeviceScheduleYield},
+                                  {CU_CTX_SCHED_BLOCKING_SYNC, hip::hipDeviceScheduleBlockingSync}})));
+  context.flags = flags;
+}
+
+// False if the context had no access to that peer.
+bool end_peer_access(Context &context, unsigned long long peer) {
+  std::lock_guard lock(context.mutex);
+  const auto entry = context.peers.extract(peer);
+  if (entry) close_peer(context.device, *entry.mapped());
+  return !entry.empty();
 }
 
 std::shared_ptr<Context> create_context(const Device &device, unsigned flags, CUcontext handle = nullptr) {
   device.select();
   auto context = std::make_shared<Context>(device, flags);
   if (handle) context->handle = handle;
+  (context->default_streams[0] = std::make_shared<Stream>())->context = context;
+  apply_flags(*context, flags);
   set_stack_size(context->limit(CU_LIMIT_STACK_SIZE));
   return the<Contexts>().add(context->handle, context);
 }
@@ -68,6 +90,9 @@ void destroy_context(CUcontext handle) {
   context->device.select();
   attempt([&] { synchronize(*context); });
   if (gpu_has_faulted()) return;
+  while (!context->peers.empty()) end_peer_access(*context, context->peers.begin()->first);
+  for (const auto &other : all_contexts()) end_peer_access(*other, context->id);
+  context->device.select();
   destroy_streams_of(*context);
   destroy_events_of(*context);
   destroy_textures_of(*context);
@@ -134,6 +159,8 @@ std::shared_ptr<Context> context_at(CUcontext handle) {
   return context;
 }
 
+std::vector<std::shared_ptr<Context>> all_contexts() { return the<Contexts>().all(); }
+
 void synchronize(Context &context) {
   hip::check((Waiting(), hip::DeviceSynchronize()));
   context.services.print();
@@ -175,7 +202,7 @@ void DevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
   check_context_flags(flags);
   with_primary(device, [&](Primary &primary) {
     primary.flags = flags;
-    if (primary.context) primary.context->flags = flags;
+    if (primary.context) apply_flags(*primary.context, flags);
   });
 }
 
@@ -253,7 +280,7 @@ void CtxGetFlags(unsigned *flags) { given(flags) = current_context()->flags; }
 
 void CtxSetFlags(unsigned flags) {
   check_context_flags(flags);
-  current_context()->flags = flags;
+  apply_flags(*current_context(), flags);
 }
 
 void CtxSynchronize() { CtxSynchronize_v2(nullptr); }
@@ -262,6 +289,7 @@ void CtxSynchronize_v2(CUcontext handle) {
   const auto context = context_at(handle);
   refuse_while_capturing(*context);
   synchronize(*context);
+  destroy_idle_retired_streams(*context);
   release_spare_pool_memory(context->device);
 }
 
@@ -306,16 +334,16 @@ void CtxEnablePeerAccess(CUcontext handle, unsigned flags) {
   require(flags == 0);
   require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT);
   const auto peer = context_at(handle), context = current_context();
-  open_peer(context->device, peer->device);
   std::lock_guard lock(context->mutex);
-  require(context->peers.insert(peer->id).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+  require(!context->peers.contains(peer->id), CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+  open_peer(context->device, peer->device);
+  context->peers[peer->id] = &peer->device;
 }
 
 void CtxDisablePeerAccess(CUcontext handle) {
   require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT);
   const auto peer = context_at(handle), context = current_context();
-  std::lock_guard lock(context->mutex);
-  require(context->peers.erase(peer->id), CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+  require(end_peer_access(*context, peer->id), CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
 }
 
 }  // namespace scalepy::rocm

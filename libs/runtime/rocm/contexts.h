@@ -1,6 +1,7 @@
 // HIP has no contexts, only devices, so a context is ours: it owns what was made in it, and fails as one.
 #pragma once
 
+#include <list>
 #include <map>
 #include <set>
 
@@ -28,8 +29,11 @@ struct Context {
 
   std::mutex mutex;  // guards the rest
   std::map<CUlimit, size_t> limits;
-  std::set<unsigned long long> peers;
+  std::map<unsigned long long, const Device *> peers;           // by the id of the context
   std::map<unsigned, std::shared_ptr<Stream>> default_streams;  // the legacy one, and one for each thread
+  std::list<std::shared_ptr<Stream>> retired_streams;  // given up by the program, but perhaps still busy
+  hip::Event awaited =
+      nullptr;  // after every event of cuCtxWaitEvent, for the streams that are yet to be made
   hip::Stream private_stream = nullptr;
 
   size_t limit(CUlimit which);
@@ -44,6 +48,8 @@ struct Context {
 // These also make the context's device current for HIP. A null handle means the current context.
 std::shared_ptr<Context> current_context();
 std::shared_ptr<Context> context_at(CUcontext handle);
+
+std::vector<std::shared_ptr<Context>> all_contexts();
 
 // Waits for a context's device, and reports what its kernels printed or did wrong.
 void synchronize(Context &context);

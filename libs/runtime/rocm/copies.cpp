@@ -50,10 +50,9 @@ bool is_empty(const CUDA_MEMCPY3D &copy) {
   return copy.WidthInBytes == 0 || copy.Height == 0 || copy.Depth == 0;
 }
 
-bool host_can_see(const CopyEnd &end) {
-  if (end.type == CU_MEMORYTYPE_ARRAY) return false;
-  const auto allocation = find_allocation(end.address);
-  return !allocation || allocation->on_host() || allocation->kind == Allocation::Kind::managed;
+bool is_waited_for(const CopyEnd &end) {
+  return end.type == CU_MEMORYTYPE_ARRAY ? current_context()->flags & CU_CTX_SYNC_MEMOPS
+                                         : needs_waiting_for(end.address);
 }
 
 void submit_copy(const CUDA_MEMCPY3D &copy, CUstream handle) {
@@ -64,10 +63,10 @@ void submit_copy(const CUDA_MEMCPY3D &copy, CUstream handle) {
   submit(*stream, operation);
 }
 
-// A copy between device buffers does not wait, even in the forms without a stream.
+// A copy between device buffers does not wait, even in the forms without a stream, unless the program asks.
 void copy_now(const CUDA_MEMCPY3D &copy) {
   submit_copy(copy, nullptr);
-  if (!is_empty(copy) && (host_can_see(source_of(copy)) || host_can_see(target_of(copy))))
+  if (!is_empty(copy) && (is_waited_for(source_of(copy)) || is_waited_for(target_of(copy))))
     StreamSynchronize(nullptr);
 }
 

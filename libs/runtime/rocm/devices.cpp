@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <map>
 
 #include "rocm/arrays.h"
 
@@ -12,21 +13,34 @@ namespace {
 
 using Devices = std::vector<Device>;
 
-// The compiler reads the same setting, so that __CUDA_ARCH__ and the device agree.
-int presented_capability() {
-  const char *setting = std::getenv("SCALEPY_COMPUTE_CAPABILITY");
-  if (!setting || !*setting) return 86;
-  int major, minor;
-  const int fields = std::sscanf(setting, "%d.%d", &major, &minor);
-  if (fields < 1 || major <= 0)
-    fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_COMPUTE_CAPABILITY must look like 8.6");
-  return fields == 2 ? major * 10 + minor : major;
+struct Peers {
+  std::mutex mutex;
+  std::map<std::pair<int, int>, int> users;
+};
+
+constexpr unsigned default_capability = 86;
+
+// The lowest among the program's binaries, so that it takes no path that one of them compiled out.
+constinit std::atomic<unsigned> built_capability = 0;
+
+// Zero if the user has not set one.
+unsigned chosen_capability() {
+  static const unsigned chosen = [] {
+    const char *setting = std::getenv("SCALEPY_COMPUTE_CAPABILITY");
+    if (!setting || !*setting) return 0;
+    int major, minor;
+    const int fields = std::sscanf(setting, "%d.%d", &major, &minor);
+    if (fields < 1 || major <= 0)
+      fail(CUDA_ERROR_INVALID_VALUE, "SCALEPY_COMPUTE_CAPABILITY must look like 8.6");
+    return fields == 2 ? major * 10 + minor : major;
+  }();
+  return chosen;
 }
 
 // An attribute that is not listed is zero.
 void describe(Device &device) {
   const hip::Properties &gpu = device.properties;
-  const int shared_bytes = gpu.sharedMemPerBlock, capability = presented_capability();
+  const int shared_bytes = gpu.sharedMemPerBlock;
   int virtual_memory = 0;
   hip::DeviceGetAttribute(&virtual_memory, hip::hipDeviceAttributeVirtualMemoryManagementSupported,
                           device.ordinal);
@@ -45,6 +59,18 @@ void copy_text(char *target, int room, const char *text) {
 
 }  // namespace
 
+void note_binary(const void *wrapper) {
+  unsigned capability = 0;
+  attempt([&] { capability = fatbin::amd_capability(fatbin::unwrap(wrapper)); });  // loading reports damage
+  unsigned lowest = built_capability;
+  while (capability != 0 && (lowest == 0 || capability < lowest))
+    built_capability.compare_exchange_weak(lowest, capability);
+}
+
+unsigned presented_capability() {
+  return chosen_capability() ?: built_capability.load() ?: default_capability;
+}
+
 void Device::select() const {
   static constinit thread_local int selected = -1;
   if (selected == ordinal) return;
@@ -55,7 +81,8 @@ void Device::select() const {
 // HIP has applied CUDA_VISIBLE_DEVICES already.
 bool find_devices() {
   int count = 0;
-  if (hip::Init(0) != hip::hipSuccess || hip::GetDeviceCount(&count) != hip::hipSuccess) return false;
+  if (hip::GetDeviceCount(&count) != hip::hipSuccess) return false;
+  chosen_capability();  // a bad setting fails cuInit
   hip::keep_random_numbers_apart();
   for (int ordinal = 0; ordinal < count; ordinal++) {
     Device &device = the<Devices>().emplace_back();
@@ -81,9 +108,18 @@ void open_peer(const Device &from, const Device &to) {
   int possible;
   DeviceCanAccessPeer(&possible, from.ordinal, to.ordinal);
   require(possible, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
+  std::lock_guard lock(the<Peers>().mutex);
   from.select();
   const hip::Status status = hip::DeviceEnablePeerAccess(to.ordinal, 0);
   if (status != hip::hipErrorPeerAccessAlreadyEnabled) hip::check(status);
+  the<Peers>().users[{from.ordinal, to.ordinal}]++;
+}
+
+void close_peer(const Device &from, const Device &to) {
+  std::lock_guard lock(the<Peers>().mutex);
+  if (--the<Peers>().users[{from.ordinal, to.ordinal}] != 0) return;
+  from.select();
+  hip::check(hip::DeviceDisablePeerAccess(to.ordinal));
 }
 
 void DeviceGetCount(int *count) { given(count) = device_count(); }
@@ -106,7 +142,9 @@ void DeviceTotalMem(size_t *bytes, CUdevice device) {
 void DeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   const auto &attributes = device_at(device).attributes;
   require(attribute > 0 && attribute < CU_DEVICE_ATTRIBUTE_MAX);
-  given(value) = attributes[attribute];
+  given(value) = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR   ? presented_capability() / 10
+                 : attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR ? presented_capability() % 10
+                                                                             : attributes[attribute];
 }
 
 void DeviceGetProperties(CUdevprop *properties, CUdevice device) {

@@ -25,7 +25,12 @@ bool find_devices();
 int device_count();
 const Device &device_at(CUdevice ordinal);
 
-// Lets kernels on one device reach the memory of another, for the rest of the process.
+// The compute capability of every device. It is not among their `attributes`, as loading a library may lower
+// it.
+unsigned presented_capability();
+
+// Lets kernels on one device reach the memory of another, until each opening has been closed.
 void open_peer(const Device &from, const Device &to);
+void close_peer(const Device &from, const Device &to);
 
 }  // namespace scalepy::rocm

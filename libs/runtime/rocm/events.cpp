@@ -1,5 +1,6 @@
 // Events, and making streams and contexts wait for them.
 #include <bit>
+#include <utility>
 
 #include "rocm/capture.h"
 
@@ -99,20 +100,30 @@ void EventElapsedTime(float *milliseconds, CUevent start_handle, CUevent end_han
   hip::check(hip::EventElapsedTime(milliseconds, start->hip, end->hip));
 }
 
-// HIP has no event that follows all of a device's streams, so these two wait on the host.
 void CtxRecordEvent(CUcontext handle, CUevent event) {
   const auto context = context_at(handle);
   require(event_at(event)->context == context, CUDA_ERROR_INVALID_HANDLE);
+  context->check_health();
   refuse_while_capturing(*context);
-  synchronize(*context);
-  Stream legacy;
-  legacy.context = context;
-  record_event(*event_at(event), legacy);
+  const auto joiner = create_stream(context, CU_STREAM_NON_BLOCKING, 0);
+  for (const auto &stream : streams_of(*context)) follow(*joiner, *stream);
+  if (!capture_record(*joiner, *event_at(event))) record_event(*event_at(event), *joiner);
+  retire(joiner);
 }
 
-void CtxWaitEvent(CUcontext handle, CUevent event) {
-  refuse_while_capturing(*context_at(handle));
-  EventSynchronize(event);
+void CtxWaitEvent(CUcontext handle, CUevent event_handle) {
+  const auto event = real_event_at(event_handle);
+  const auto context = context_at(handle);
+  refuse_while_capturing(*context);
+  // As a new stream, it begins with the waits of earlier calls.
+  const auto joiner = create_stream(context, CU_STREAM_NON_BLOCKING, 0);
+  hip::check(hip::StreamWaitEvent(joiner->hip, event->hip, 0));
+  for (const auto &stream : streams_of(*context))
+    hip::check(hip::StreamWaitEvent(stream->hip, event->hip, 0));
+  const hip::Event marker = record_marker(*joiner);
+  retire(joiner);
+  std::lock_guard lock(context->mutex);
+  if (const hip::Event earlier = std::exchange(context->awaited, marker)) hip::EventDestroy(earlier);
 }
 
 void IpcGetEventHandle(CUipcEventHandle *shared, CUevent handle) {

@@ -1,6 +1,6 @@
 // An executable graph is a private clone of a graph, which can be launched and updated.
+#include "rocm/branches.h"
 #include "rocm/capture.h"
-#include "rocm/graphs.h"
 #include "rocm/pools.h"
 
 namespace scalepy::rocm {
@@ -13,7 +13,7 @@ struct Executable {
 
   unsigned long long flags;
   std::shared_ptr<Graph> graph;
-  std::vector<Node *> order;
+  std::optional<Branches> branches;
   hip::Event finished = nullptr;  // after the latest launch, which the next must wait for
 };
 using Executables = Handles<Executable, CUDA_ERROR_INVALID_VALUE>;
@@ -86,7 +86,7 @@ void GraphInstantiate(CUgraphExec *handle, CUgraph graph, unsigned long long fla
   auto executable = std::make_shared<Executable>();
   executable->flags = flags & ~CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD;
   executable->graph = clone(*graph_at(graph));
-  executable->order = in_order(*executable->graph);
+  executable->branches.emplace(*executable->graph);
   *handle = the<Executables>().add<CUgraphExec>(executable);
 }
 
@@ -108,25 +108,18 @@ void GraphLaunch(CUgraphExec handle, CUstream stream_handle) {
   const auto executable = the<Executables>().at(handle);
   const auto stream = stream_at(stream_handle);
   refuse_while_capturing(*stream);
-  for (const Node *node : executable->order) {
+  for (const auto &node : executable->graph->nodes) {
     const bool allocates = node->operation.type == CU_GRAPH_NODE_TYPE_MEM_ALLOC;
     require(!allocates || executable->flags & CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH ||
             !node->operation.memory->is_live());
   }
   if (executable->finished) hip::check(hip::StreamWaitEvent(stream->hip, executable->finished, 0));
-  for (const Node *node : executable->order) {
-    if (node->enabled) run(*stream, node->operation);
-  }
+  executable->branches->run(*stream);
   if (const hip::Event last = std::exchange(executable->finished, record_marker(*stream)))
     hip::EventDestroy(last);
 }
 
-// The graph's memory and user objects must outlast its launches.
-void GraphExecDestroy(CUgraphExec handle) {
-  const auto executable = the<Executables>().take(handle);
-  const bool lends = !executable->graph->user_objects.empty();
-  if (lends && executable->finished) hip::check((Waiting(), hip::EventSynchronize(executable->finished)));
-}
+void GraphExecDestroy(CUgraphExec handle) { the<Executables>().take(handle); }
 
 void GraphExecGetFlags(CUgraphExec handle, cuuint64_t *flags) {
   given(flags) = the<Executables>().at(handle)->flags;

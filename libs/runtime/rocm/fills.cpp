@@ -21,13 +21,10 @@ void submit_fill(CUdeviceptr target, size_t pitch, unsigned value, unsigned elem
   submit(*stream, operation);
 }
 
-// The forms without a stream wait only if the host can see the memory.
 void fill_now(CUdeviceptr target, size_t pitch, unsigned value, unsigned element_bytes, size_t width,
               size_t height) {
   submit_fill(target, pitch, value, element_bytes, width, height, nullptr);
-  const auto allocation = find_allocation(target);
-  if (allocation && (allocation->on_host() || allocation->kind == Allocation::Kind::managed))
-    StreamSynchronize(nullptr);
+  if (width != 0 && height != 0 && needs_waiting_for(target)) StreamSynchronize(nullptr);
 }
 
 }  // namespace

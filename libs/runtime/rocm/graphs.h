@@ -1,4 +1,4 @@
-// Graphs are ours, not HIP's. A launch gives the nodes to one stream, in an order that keeps every edge.
+// Graphs are ours, not HIP's. A launch gives the nodes to streams, as ordinary work (branches.h).
 #pragma once
 
 #include "rocm/operations.h"

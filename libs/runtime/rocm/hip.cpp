@@ -67,6 +67,36 @@ template <class Pointer> void find(void *library, const char *symbol, Pointer &f
   if (!function) fail(CUDA_ERROR_SYSTEM_DRIVER_MISMATCH, std::string("ROCm's HIP library lacks ") + symbol);
 }
 
+// Streams that share a hardware queue run one after the other, and HIP makes only four unless its environment
+// says otherwise when it starts. NVIDIA runs 128 kernels at once; two more queues serve the legacy stream and
+// our own copies. HIP makes each when a stream needs it.
+class QueueForEachStream {
+ public:
+  // setenv could free the list under another thread's getenv, so this puts a lasting copy in its place.
+  QueueForEachStream() {
+    if (std::getenv(name)) return;
+    static std::vector<char *> &copy = *new std::vector<char *>;
+    static char entry[] = "GPU_MAX_HW_QUEUES=130";
+    for (char **variable = original_; variable && *variable; ++variable) copy.push_back(*variable);
+    copy.insert(copy.end(), {entry, nullptr});
+    environ = extended_ = copy.data();
+  }
+
+  ~QueueForEachStream() {
+    if (!extended_) return;
+    if (environ == extended_) {
+      environ = original_;
+    } else {
+      unsetenv(name);  // something has added a variable meanwhile
+    }
+  }
+
+ private:
+  static constexpr char name[] = "GPU_MAX_HW_QUEUES";
+  char **const original_ = environ;
+  char **extended_ = nullptr;
+};
+
 pthread_t loading_thread;
 
 int reset_thread_locals(dl_phdr_info *library, size_t, void *base) {
@@ -90,6 +120,7 @@ void prepare_for_exit() {
 
 void *load() {
   loading_thread = pthread_self();
+  const QueueForEachStream while_hip_starts;
   void *library = open_hip();
   if (!library) return nullptr;
   int version;
@@ -102,7 +133,7 @@ void *load() {
 #define HIP(name, parameters) find(library, "hip" #name, name);
 #include "rocm/hip_functions.def"
 #undef HIP
-  return library;
+  return Init(0) == hipSuccess ? library : nullptr;
 }
 
 void check(Status status) {

@@ -92,7 +92,7 @@ struct SharedHandle {
 #include "rocm/hip_functions.def"
 #undef HIP
 
-// Fills in the functions above. Gives the library's handle, or null if there is none.
+// Fills in the functions above, and starts HIP. Gives the library's handle, or null if it or a GPU is absent.
 void *load();
 
 // ROCm 6.3's exit handler uses a thread-local object that has been destroyed, unless the exiting thread is

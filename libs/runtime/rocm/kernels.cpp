@@ -16,9 +16,7 @@ void explain_shortage(const Function &function, int bytes) {
   std::string message = function.kernel.name + " asks for " + std::to_string(bytes) +
                         " bytes of dynamic shared memory, but " + device.target + " has room for " +
                         std::to_string(shared_room(function));
-  const int presented = device.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR] * 10 +
-                        device.attributes[CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR];
-  if (presented != 75 || function.module.capability != 75) {
+  if (presented_capability() != 75 || function.module.capability != 75) {
     message +=
         ". If the program sizes it by compute capability, build and run with "
         "SCALEPY_COMPUTE_CAPABILITY=7.5, which stands for 64 KiB";
@@ -52,9 +50,9 @@ int blocks_per_multiprocessor(const Function &function, int threads, size_t dyna
   hip::check(hip::ModuleOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function.hip, threads,
                                                                   dynamic_shared_bytes));
   const auto &limits = function.module.context->device.attributes;
-  return std::clamp(blocks, 1,
-                    std::min(limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
-                             limits[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] / threads));
+  const int whole_warps = round_up(threads, limits[CU_DEVICE_ATTRIBUTE_WARP_SIZE]);
+  return std::min({blocks, limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
+                   limits[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] / whole_warps});
 }
 
 void FuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {

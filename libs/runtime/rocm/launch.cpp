@@ -54,7 +54,8 @@ void check_shape(const Function &function, const LaunchParameters &launch, bool 
 CUdeviceptr cleared_grid_workspace(Stream &stream) {
   constexpr size_t words = 4;
   std::call_once(stream.workspace_made, [&] {
-    stream.grid_workspace = allocate_device_memory(stream.context->device, words * sizeof(unsigned));
+    if (!stream.grid_workspace)
+      stream.grid_workspace = allocate_device_memory(stream.context->device, words * sizeof(unsigned));
   });
   hip::check(hip::MemsetD32Async(stream.grid_workspace, 0, words, stream.hip));
   return to_address(stream.grid_workspace);
@@ -120,15 +121,16 @@ void run_launch(Stream &stream, const LaunchParameters &launch, bool cooperative
   const auto &[grid, block] = std::tie(info.grid, info.block);
   if (cooperative) {
     info.grid_workspace = cleared_grid_workspace(stream);
-    return hip::check(hip::ModuleLaunchCooperativeKernel(function->hip, grid[0], grid[1], grid[2], block[0],
-                                                         block[1], block[2], launch.sharedMemBytes,
-                                                         stream.hip, arguments.data()));
+    return hip::check(hip::ModuleLaunchCooperativeKernel(
+        with_enough_stack(*function), grid[0], grid[1], grid[2], block[0], block[1], block[2],
+        launch.sharedMemBytes, stream.hip, arguments.data()));
   }
   // HIP counts a grid's threads along each axis in 32 bits.
   const unsigned most_blocks = UINT_MAX / block[0];
   CUdeviceptr biased[64];
-  const bool is_near = grid[0] <= most_blocks && take_near_arguments(*function, arguments, biased);
-  const hip::Function chosen = is_near ? function->near : function->hip;
+  const bool is_near = grid[0] <= most_blocks && function->by_stack_size.empty() &&
+                       take_near_arguments(*function, arguments, biased);
+  const hip::Function chosen = is_near ? function->near : with_enough_stack(*function);
   while (info.first_block_x < grid[0]) {
     const unsigned blocks = std::min(most_blocks, grid[0] - info.first_block_x);
     hip::check(hip::ModuleLaunchKernel(chosen, blocks, grid[1], grid[2], block[0], block[1], block[2],

@@ -149,6 +149,12 @@ std::shared_ptr<Allocation> find_allocation(CUdeviceptr address) {
   return allocation ? allocation : find_foreign(address);
 }
 
+bool needs_waiting_for(CUdeviceptr address) {
+  const auto allocation = find_allocation(address);
+  return !allocation || allocation->on_host() || allocation->kind == Kind::managed ||
+         allocation->synchronous || current_context()->flags & CU_CTX_SYNC_MEMOPS;
+}
+
 bool spans(const Allocation &first, CUdeviceptr address, size_t bytes) {
   if (first.holds(address, bytes)) return true;
   const CUdeviceptr end = first.start + first.size;

@@ -55,6 +55,9 @@ std::shared_ptr<Allocation> find_allocation(CUdeviceptr address);
 // The same, among those that we made or were told of. It asks nothing of HIP, and so is quick.
 std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes = 1);
 
+// Whether a copy or a fill of this address, in a form without a stream, must end before its call returns.
+bool needs_waiting_for(CUdeviceptr address);
+
 // Whether a range lies in one allocation, or in mappings of virtual memory that adjoin.
 bool spans(const Allocation &first, CUdeviceptr address, size_t bytes);
 

@@ -73,6 +73,7 @@ LoadedModule load_module(const void *binary, JitOptions options) {
   module->capability = image.capability;
   hip::check(hip::ModuleLoadData(&module->hip, module->code.data()));
   find_functions(*module, image);
+  find_stack_sizes(*module);
   find_variables(*module, image);
   return {the<Modules>().add<CUmodule>(module), image.managed_variables()};
 }

@@ -23,7 +23,8 @@ struct Function {
   Module &module;
   const fatbin::Kernel kernel;
   hip::Function hip = nullptr;
-  hip::Function near = nullptr;  // see near_launches.cpp
+  hip::Function near = nullptr;                   // see near_launches.cpp
+  std::map<size_t, hip::Function> by_stack_size;  // see stacks.cpp
   std::atomic<int> most_dynamic_shared_bytes = 0;
   std::atomic<int> carveout = CU_SHAREDMEM_CARVEOUT_DEFAULT;
 
@@ -66,6 +67,10 @@ void find_near_variant(Function &function);
 // Whether the variant can run with these arguments. If so they are changed to suit it, and live in `biased`.
 bool take_near_arguments(const Function &function, std::span<void *> arguments,
                          std::span<CUdeviceptr, 64> biased);
+
+void find_stack_sizes(Module &module);
+// The general kernel, with a stack that suits the limit now in force.
+hip::Function with_enough_stack(const Function &function);
 
 int blocks_per_multiprocessor(const Function &function, int threads, size_t dynamic_shared_bytes);
 

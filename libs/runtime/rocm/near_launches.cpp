@@ -1,4 +1,9 @@
 // Chooses the variant of a kernel that adds 32-bit offsets to its pointers (passes/near_offsets.py).
+//
+// No valid program can tell. An address that is made from a parameter by indexing stays in that parameter's
+// allocation, and the variant runs only if its offsets span the whole of that. It is loaded with the module,
+// is not in the table of kernels, and is chosen when work is queued, after any graph has recorded the general
+// kernel.
 #include <bit>
 #include <cstring>
 
@@ -12,12 +17,20 @@ namespace {
 constexpr CUdeviceptr bias = 1u << 30;
 constexpr size_t most_below = 1u << 29, most_above = 1u << 31;
 
+// Mappings of virtual memory, and registered parts of a buffer, join up into arrays of any size.
+bool is_spanned(const Allocation &allocation, CUdeviceptr pointer) {
+  if (allocation.kind == Allocation::Kind::mapped || allocation.kind == Allocation::Kind::registered)
+    return false;
+  const size_t below = pointer - allocation.start;
+  return below <= most_below && allocation.size - below <= most_above;
+}
+
 bool is_near(CUdeviceptr pointer) {
   const auto allocation = find_recorded(pointer);
-  // Mappings of virtual memory join up into arrays of any size.
-  if (!allocation || allocation->kind == Allocation::Kind::mapped) return false;
-  const size_t below = pointer - allocation->start;
-  return below <= most_below && allocation->size - below <= most_above;
+  if (!allocation || !is_spanned(*allocation, pointer)) return false;
+  // The start of one allocation may be meant as the end of the one before it.
+  const auto before = pointer == allocation->start ? find_recorded(pointer - 1) : nullptr;
+  return !before || is_spanned(*before, pointer);
 }
 
 }  // namespace

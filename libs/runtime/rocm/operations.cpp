@@ -1,7 +1,7 @@
 #include "rocm/operations.h"
 
+#include "rocm/branches.h"
 #include "rocm/capture.h"
-#include "rocm/graphs.h"
 #include "rocm/pools.h"
 
 namespace scalepy::rocm {
@@ -77,11 +77,7 @@ void run(Stream &stream, const Operation &operation) {
       return call_on_host(stream, [host = operation.host](CUresult status) {
         if (status == CUDA_SUCCESS) host.fn(host.userData);
       });
-    case CU_GRAPH_NODE_TYPE_GRAPH:
-      for (const Node *node : in_order(*operation.child)) {
-        if (node->enabled) run(stream, node->operation);
-      }
-      return;
+    case CU_GRAPH_NODE_TYPE_GRAPH: return Branches(*operation.child).run(stream);
     case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
       return hip::check(hip::StreamWaitEvent(stream.hip, event_at(operation.eventWait.event)->hip, 0));
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return record_event(*event_at(operation.eventRecord.event), stream);

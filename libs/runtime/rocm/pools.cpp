@@ -1,6 +1,7 @@
 #include "rocm/pools.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "rocm/capture.h"
 
@@ -316,7 +317,9 @@ void MemPoolSetAccess(CUmemoryPool handle, const CUmemAccessDesc *list, size_t c
   std::lock_guard lock(pool->mutex);
   for (const CUmemAccessDesc &access : std::span(&given(list), count)) {
     grant_access(access, pool->device);
-    pool->access[access.location.id] = access.flags;
+    const Device &user = device_at(access.location);
+    const bool had_access = std::exchange(pool->access[user.ordinal], access.flags);
+    if (had_access && &user != &pool->device) close_peer(user, pool->device);
   }
 }
 

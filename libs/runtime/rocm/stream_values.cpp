@@ -1,6 +1,7 @@
 // Making a stream wait for a value in memory, or write one.
 #include "rocm/memory.h"
 #include "rocm/operations.h"
+#include "rocm/watched_values.h"
 
 namespace scalepy::rocm {
 namespace {
@@ -10,8 +11,7 @@ bool is_wait(CUstreamBatchMemOpType type) {
 }
 
 int wait_condition(unsigned flags) {
-  return hip::translate(flags, {{CU_STREAM_WAIT_VALUE_GEQ, hip::hipStreamWaitValueGte},
-                                {CU_STREAM_WAIT_VALUE_EQ, hip::hipStreamWaitValueEq},
+  return hip::translate(flags, {{CU_STREAM_WAIT_VALUE_EQ, hip::hipStreamWaitValueEq},
                                 {CU_STREAM_WAIT_VALUE_AND, hip::hipStreamWaitValueAnd},
                                 {CU_STREAM_WAIT_VALUE_NOR, hip::hipStreamWaitValueNor}});
 }
@@ -36,7 +36,8 @@ void check_value_operations(std::span<const CUstreamBatchMemOpParams> batch) {
     if (step.operation == CU_STREAM_MEM_OP_BARRIER) continue;
     const size_t bytes = step.operation <= CU_STREAM_MEM_OP_WRITE_VALUE_32 ? 4 : 8;
     require(step.waitValue.address % bytes == 0 && find_allocation(step.waitValue.address));
-    if (is_wait(step.operation)) wait_condition(step.waitValue.flags);
+    if (is_wait(step.operation) && step.waitValue.flags != CU_STREAM_WAIT_VALUE_GEQ)
+      wait_condition(step.waitValue.flags);
   }
 }
 
@@ -46,7 +47,10 @@ void run_value_operations(Stream &stream, std::span<const CUstreamBatchMemOpPara
   for (const auto &step : batch) {
     const auto &wanted = step.waitValue;
     void *const place = to_pointer(wanted.address);
-    if (step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32) {
+    if (is_wait(step.operation) && wanted.flags == CU_STREAM_WAIT_VALUE_GEQ) {
+      const bool is_wide = step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_64;
+      wait_until_reached(stream, wanted.address, is_wide ? wanted.value64 : wanted.value, is_wide ? 8 : 4);
+    } else if (step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_32) {
       hip::check(hip::StreamWaitValue32(stream.hip, place, wanted.value, wait_condition(wanted.flags), ~0u));
     } else if (step.operation == CU_STREAM_MEM_OP_WAIT_VALUE_64) {
       hip::check(

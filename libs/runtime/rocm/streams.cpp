@@ -1,43 +1,84 @@
 #include "rocm/streams.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
 #include "core/hip_stream.h"
 #include "rocm/capture.h"
+#include "rocm/watched_values.h"
 
 namespace scalepy::rocm {
 namespace {
 
 using Streams = Handles<Stream>;
 
-std::shared_ptr<Stream> create_stream(std::shared_ptr<Context> context, unsigned flags, int priority) {
-  auto stream = std::make_shared<Stream>();
-  const Device &device = context->device;
-  stream->context = std::move(context);
-  stream->flags = flags;
-  stream->priority = std::clamp(priority, device.greatest_priority, device.least_priority);
-  const int hip_flags = hip::translate_flags(flags, {{CU_STREAM_NON_BLOCKING, hip::hipStreamNonBlocking}});
-  hip::check(hip::StreamCreateWithPriority(&stream->hip, hip_flags, stream->priority));
-  return stream;
+bool is_idle(const Stream &stream) { return hip::StreamQuery(stream.hip) == hip::hipSuccess; }
+
+void destroy_hip_stream(Stream &stream) {
+  if (!stream.is_legacy()) hip::StreamDestroy(stream.hip);
+  if (stream.grid_workspace) hip::Free(stream.grid_workspace);
+  for (const auto &branch : stream.branches) destroy_hip_stream(*branch);
 }
 
+bool take_over_retired(Stream &stream) {
+  std::lock_guard lock(stream.context->mutex);
+  auto &retired = stream.context->retired_streams;
+  const auto found = std::ranges::find_if(retired, [&](const auto &old) {
+    return old->flags == stream.flags && old->priority == stream.priority && is_idle(*old);
+  });
+  if (found == retired.end()) return false;
+  stream.hip = (*found)->hip;
+  stream.grid_workspace = (*found)->grid_workspace;
+  retired.erase(found);
+  return true;
+}
+
+// HIP fixes a priority when it makes a stream, so the work goes on in a new one.
+void set_priority(Stream &stream, int priority) {
+  const Device &device = stream.context->device;
+  if (std::clamp(priority, device.greatest_priority, device.least_priority) == stream.priority) return;
+  require(!stream.is_legacy(), CUDA_ERROR_NOT_SUPPORTED);
+  const auto other = create_stream(stream.context, stream.flags, priority);
+  follow(*other, stream);
+  std::swap(other->hip, stream.hip);
+  std::swap(other->priority, stream.priority);
+  retire(other);
+}
+
+void retire_streams_of_thread(void *number) {
+  for (const auto &context : all_contexts()) {
+    std::unique_lock lock(context->mutex);
+    const auto entry = context->default_streams.extract(to_address(number));
+    lock.unlock();
+    if (entry) retire(entry.mapped());
+  }
+}
+
+// A key's destructor runs after those of thread_local objects, which may use the stream, and never at exit().
 unsigned thread_number() {
-  static constinit thread_local unsigned number = 0;
-  if (number == 0) number = next_id();
-  return number;
+  static const pthread_key_t key = [] {
+    pthread_key_t made;
+    require(pthread_key_create(&made, retire_streams_of_thread) == 0, CUDA_ERROR_OPERATING_SYSTEM);
+    return made;
+  }();
+  if (!pthread_getspecific(key)) pthread_setspecific(key, to_pointer(next_id()));
+  return to_address(pthread_getspecific(key));
 }
 
 std::shared_ptr<Stream> default_stream(bool per_thread) {
   const auto context = current_context();
-  std::lock_guard lock(context->mutex);
-  auto &stream = context->default_streams[per_thread ? thread_number() : 0];
-  if (stream) return stream;
-  if (per_thread) return stream = create_stream(context, CU_STREAM_DEFAULT, 0);
-  stream = std::make_shared<Stream>();
-  stream->context = context;
-  return stream;
+  const unsigned number = per_thread ? thread_number() : 0;
+  std::unique_lock lock(context->mutex);
+  const auto known = context->default_streams.find(number);
+  if (known != context->default_streams.end()) return known->second;
+  require(per_thread, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  lock.unlock();
+  const auto stream = create_stream(context, CU_STREAM_DEFAULT, 0);
+  lock.lock();
+  return context->default_streams[number] = stream;
 }
 
 std::shared_ptr<Stream> find_stream(CUstream handle) {
@@ -65,6 +106,55 @@ std::shared_ptr<Stream> stream_at(CUstream handle) {
   return stream;
 }
 
+std::shared_ptr<Stream> create_stream(std::shared_ptr<Context> context, unsigned flags, int priority) {
+  auto stream = std::make_shared<Stream>();
+  stream->context = context;
+  stream->flags = flags;
+  stream->priority = std::clamp(priority, context->device.greatest_priority, context->device.least_priority);
+  const int hip_flags = hip::translate_flags(flags, {{CU_STREAM_NON_BLOCKING, hip::hipStreamNonBlocking}});
+  if (!take_over_retired(*stream))
+    hip::check(hip::StreamCreateWithPriority(&stream->hip, hip_flags, stream->priority));
+  std::lock_guard lock(context->mutex);
+  if (context->awaited) hip::check(hip::StreamWaitEvent(stream->hip, context->awaited, 0));
+  return stream;
+}
+
+void retire(std::shared_ptr<Stream> stream) {
+  abandon_capture(*stream);
+  Context &context = *stream->context;
+  std::unique_lock lock(context.mutex);
+  const auto branches = std::exchange(stream->branches, {});
+  context.retired_streams.push_back(std::move(stream));
+  lock.unlock();
+  for (const auto &branch : branches) retire(branch);
+}
+
+void destroy_idle_retired_streams(Context &context) {
+  std::vector<std::shared_ptr<Stream>> idle;
+  std::unique_lock lock(context.mutex);
+  std::erase_if(context.retired_streams,
+                [&](const auto &stream) { return is_idle(*stream) && idle.emplace_back(stream); });
+  lock.unlock();
+  const Waiting waiting;
+  for (const auto &stream : idle) destroy_hip_stream(*stream);
+}
+
+std::vector<std::shared_ptr<Stream>> streams_of(Context &context) {
+  auto streams = the<Streams>().all();
+  std::erase_if(streams, [&](const auto &stream) { return stream->context.get() != &context; });
+  std::lock_guard lock(context.mutex);
+  for (const auto &[thread, stream] : context.default_streams) streams.push_back(stream);
+  streams.insert(streams.end(), context.retired_streams.begin(), context.retired_streams.end());
+  return streams;
+}
+
+void follow(Stream &later, Stream &earlier) {
+  const hip::Event marker = record_marker(earlier);
+  const hip::Status status = hip::StreamWaitEvent(later.hip, marker, 0);
+  hip::EventDestroy(marker);
+  hip::check(status);
+}
+
 void wait_for(Stream &stream) {
   hip::check((Waiting(), hip::StreamSynchronize(stream.hip)));
   stream.context->services.print();
@@ -90,6 +180,7 @@ void call_on_host(Stream &stream, std::function<void(CUresult)> function) {
   const auto run = [](hip::Stream, hip::Status, void *data) {
     const std::unique_ptr<Call> call(static_cast<Call *>(data));
     call->handed_over.load(std::memory_order_acquire);
+    if (waits_were_cut_short()) return;
     call->context->services.print();
     call->function(attempt([&] { call->context->check_health(); }));
   };
@@ -98,15 +189,17 @@ void call_on_host(Stream &stream, std::function<void(CUresult)> function) {
 }
 
 void destroy_streams_of(Context &context) {
-  auto streams =
-      the<Streams>().take_if([&](const Stream &stream) { return stream.context.get() == &context; });
-  for (const auto &[thread, stream] : std::exchange(context.default_streams, {})) streams.push_back(stream);
+  const auto streams = streams_of(context);
+  the<Streams>().take_if([&](const Stream &stream) { return stream.context.get() == &context; });
+  std::unique_lock lock(context.mutex);
+  context.default_streams.clear();
+  context.retired_streams.clear();
+  lock.unlock();
   for (const auto &stream : streams) {
-    if (!stream) continue;
     abandon_capture(*stream);
-    if (!stream->is_legacy()) hip::StreamDestroy(stream->hip);
-    hip::Free(stream->grid_workspace);
+    destroy_hip_stream(*stream);
   }
+  if (context.awaited) hip::EventDestroy(context.awaited);
 }
 
 void StreamCreate(CUstream *handle, unsigned flags) { StreamCreateWithPriority(handle, flags, 0); }
@@ -117,12 +210,8 @@ void StreamCreateWithPriority(CUstream *handle, unsigned flags, int priority) {
 }
 
 void StreamDestroy(CUstream handle) {
-  const auto stream = the<Streams>().take(handle);
-  stream->context->device.select();
-  abandon_capture(*stream);
+  retire(the<Streams>().take(handle));
   require(!gpu_has_faulted(), CUDA_ERROR_ILLEGAL_ADDRESS);
-  hip::check((Waiting(), hip::StreamDestroy(stream->hip)));
-  if (stream->grid_workspace) hip::check((Waiting(), hip::Free(stream->grid_workspace)));
 }
 
 void StreamQuery(CUstream handle) {
@@ -185,9 +274,7 @@ void StreamSetAttribute(CUstream handle, CUstreamAttrID attribute, const CUstrea
   const auto stream = stream_at(handle);
   check_stream_attribute(attribute);
   const CUstreamAttrValue wanted = given(value);
-  // HIP fixes a stream's priority when it makes the stream.
-  require(attribute != CU_LAUNCH_ATTRIBUTE_PRIORITY || wanted.priority == stream->priority,
-          CUDA_ERROR_NOT_SUPPORTED);
+  if (attribute == CU_LAUNCH_ATTRIBUTE_PRIORITY) return set_priority(*stream, wanted.priority);
   std::lock_guard lock(stream->context->mutex);
   stream->attributes[attribute] = wanted;
 }
@@ -195,9 +282,9 @@ void StreamSetAttribute(CUstream handle, CUstreamAttrID attribute, const CUstrea
 void StreamCopyAttributes(CUstream target_handle, CUstream source_handle) {
   const auto source = stream_at(source_handle), target = stream_at(target_handle);
   require(source->context == target->context);
+  set_priority(*target, source->priority);
   std::lock_guard lock(source->context->mutex);
   target->attributes = source->attributes;
-  target->attributes.erase(CU_LAUNCH_ATTRIBUTE_PRIORITY);
 }
 
 }  // namespace scalepy::rocm

@@ -27,7 +27,8 @@ struct Stream {
   Attributes attributes;  // under the context's mutex
   CapturePoint point;     // under GraphLock
   std::once_flag workspace_made;
-  void *grid_workspace = nullptr;  // for cooperative launches
+  void *grid_workspace = nullptr;                 // for cooperative launches
+  std::vector<std::shared_ptr<Stream>> branches;  // for graphs launched here; under the context's mutex
 
   bool is_legacy() const { return hip == nullptr; }
 };
@@ -43,6 +44,19 @@ struct Event {
 // Also selects the stream's device, and throws if its context has failed.
 std::shared_ptr<Stream> stream_at(CUstream handle);
 std::shared_ptr<Event> event_at(CUevent handle);
+
+std::shared_ptr<Stream> create_stream(std::shared_ptr<Context> context, unsigned flags, int priority);
+
+// HIP's streams cannot be destroyed without waiting for them. So they retire, and their work goes on. One
+// that has become idle serves as the next new stream, or ends when the program waits for the whole context.
+void retire(std::shared_ptr<Stream> stream);
+void destroy_idle_retired_streams(Context &context);
+
+// Every stream that can have work, but for graphs' branches, which are always joined to one of these.
+std::vector<std::shared_ptr<Stream>> streams_of(Context &context);
+
+// Makes a stream's later work wait for the work now in another.
+void follow(Stream &later, Stream &earlier);
 
 // Waits for a stream, and reports what its kernels printed or did wrong.
 void wait_for(Stream &stream);

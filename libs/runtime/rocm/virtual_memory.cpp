@@ -73,6 +73,7 @@ hip::AllocationProperties hip_properties(const CUmemAllocationProp *properties) 
   const Device &device = device_at(given(properties).location);
   require(properties->type == CU_MEM_ALLOCATION_TYPE_PINNED);
   require(properties->requestedHandleTypes == CU_MEM_HANDLE_TYPE_NONE &&
+              !properties->allocFlags.gpuDirectRDMACapable &&
               device.attributes[CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED],
           CUDA_ERROR_NOT_SUPPORTED);
   return {hip::hipMemAllocationTypePinned, 0, {hip::hipMemLocationTypeDevice, device.ordinal}, nullptr, 0};
@@ -118,6 +119,7 @@ void MemCreate(CUmemGenericAllocationHandle *handle, size_t size, const CUmemAll
   auto memory = std::make_shared<PhysicalMemory>();
   memory->size = size;
   memory->properties = *properties;
+  memory->properties.allocFlags.compressionType = 0;  // a wish, and programs read back whether it was granted
   hip::check(hip::MemCreate(&memory->hip, size, &asked, 0));
   *handle = LockedVirtualMemory()->retain(memory);
 }

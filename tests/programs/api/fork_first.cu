@@ -1,6 +1,8 @@
-// Until its first CUDA call, a program may fork and change its environment.
+// Until its first CUDA call, a program may fork and change its environment. After it, a child gets errors.
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include <string>
 
 #include "check.h"
 
@@ -16,13 +18,35 @@ void hide_gpu() {
   FAILS(cudaGetDeviceCount(&count), cudaErrorNoDevice);
 }
 
+void find_it_refused() {
+  int *value;
+  alarm(60);
+  FAILS(cudaMalloc(&value, 4), cudaErrorInitializationError);
+  append<<<1, 1>>>(nullptr, 1);
+  FAILS(cudaGetLastError(), cudaErrorInitializationError);
+  FAILS(cudaDeviceSynchronize(), cudaErrorInitializationError);
+}
+
+std::vector<std::string> variables() {
+  std::vector<std::string> found;
+  for (char **variable = environ; *variable; ++variable) found.push_back(*variable);
+  return found;
+}
+
 int main() {
+  const auto before = variables();
   usleep(300000);
   for (const auto action : {use_gpu, hide_gpu}) {
     int status;
     if (fork() == 0) return action(), 0;
     EXPECT(wait(&status) > 0 && status == 0);
   }
+  use_gpu();
+  EXPECT(variables() == before);
+  int status;
+  fflush(stdout);
+  if (fork() == 0) return find_it_refused(), 0;
+  EXPECT(wait(&status) > 0 && status == 0);
   use_gpu();
   puts("done");
 }

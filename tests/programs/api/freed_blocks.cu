@@ -1,4 +1,4 @@
-// Freed memory behaves as freed. This program has no streams, so the runtime keeps large blocks.
+// Freed memory behaves as freed. A reset lets the driver hand out the same addresses again.
 #include "check.h"
 
 int main() {
@@ -26,7 +26,13 @@ int main() {
   EXPECT(after == before + (4 << 20));
 
   OK(cudaFree(first));
-  OK(cudaDeviceReset());
-  EXPECT(fetch(upload(counting(1 << 20)), 1 << 20) == counting(1 << 20));
+  for (int round = 0; round < 4; round++) {
+    OK(cudaDeviceReset());
+    for (const int count : {1 << 20, 250, 786433}) {
+      int *block = upload(counting(count, round));
+      EXPECT(fetch(block, count) == counting(count, round));
+      OK(cudaFree(block));
+    }
+  }
   puts("done");
 }
