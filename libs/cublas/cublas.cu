@@ -51,6 +51,12 @@ void get_version(Handle, int *version) { given(version) = CUBLAS_VERSION; }
 template <auto Field, class T> void set(Handle handle, T value) { context(handle).*Field = value; }
 template <auto Field, class T> void get(Handle handle, T *value) { given(value) = context(handle).*Field; }
 
+template <auto Field, auto Last> void choose(Handle handle, decltype(Last) value) {
+  context(handle);
+  require(unsigned(value) <= Last);
+  set<Field>(handle, value);
+}
+
 // A library may use the workspace, and ours has no need to.
 void offer_workspace(Handle handle, void *, size_t) { context(handle); }
 
@@ -98,11 +104,11 @@ SCALEPY_ENTRY(cublasGetVersion_v2, 2, get_version)
 SCALEPY_ENTRY(cublasGetProperty, 2, get_property<CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH>)
 SCALEPY_ENTRY(cublasSetStream_v2, 2, set<&cublasContext::stream>)
 SCALEPY_ENTRY(cublasGetStream_v2, 2, get<&cublasContext::stream>)
-SCALEPY_ENTRY(cublasSetPointerMode_v2, 2, set<&cublasContext::pointer_mode>)
+SCALEPY_ENTRY(cublasSetPointerMode_v2, 2, choose<&cublasContext::pointer_mode, CUBLAS_POINTER_MODE_DEVICE>)
 SCALEPY_ENTRY(cublasGetPointerMode_v2, 2, get<&cublasContext::pointer_mode>)
 SCALEPY_ENTRY(cublasSetMathMode, 2, set<&cublasContext::math_mode>)
 SCALEPY_ENTRY(cublasGetMathMode, 2, get<&cublasContext::math_mode>)
-SCALEPY_ENTRY(cublasSetAtomicsMode, 2, set<&cublasContext::atomics_mode>)
+SCALEPY_ENTRY(cublasSetAtomicsMode, 2, choose<&cublasContext::atomics_mode, CUBLAS_ATOMICS_ALLOWED>)
 SCALEPY_ENTRY(cublasGetAtomicsMode, 2, get<&cublasContext::atomics_mode>)
 SCALEPY_ENTRY(cublasSetWorkspace_v2, 3, offer_workspace)
 SCALEPY_ENTRY(cublasSetSmCountTarget, 2, set_multiprocessors)

@@ -25,13 +25,20 @@ cudaStream_t stream_of(Handle handle) { return given(handle, Problem::bad_handle
 
 void get_version(Handle, int *version) { given(version) = CUSPARSE_VERSION; }
 
-// Work space comes from the stream's pool, so there is nothing to give or to prepare.
-template <class... Arguments> void buffer_size(Handle handle, Arguments... arguments) {
+// Work space comes from the stream's pool, so there is nothing to give or to prepare. What is left is to
+// refuse the arguments that the operation itself will refuse.
+template <auto Check, class... Arguments> void prepare(Handle handle, Arguments... arguments) {
   stream_of(handle);
-  given(std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...))) = 0;
+  const std::tuple all(arguments...);
+  [&]<size_t... Index>(std::index_sequence<Index...>) {
+    Check(std::get<Index>(all)...);
+  }(std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 
-template <class... Arguments> void prepare(Handle handle, Arguments...) { stream_of(handle); }
+template <auto Check, class... Arguments> void buffer_size(Handle handle, Arguments... arguments) {
+  prepare<Check>(handle, arguments...);
+  given(std::get<sizeof...(Arguments) - 1>(std::tuple(arguments...))) = 0;
+}
 
 // Products
 
@@ -40,23 +47,45 @@ template <class T> __device__ void add_atomically(T *target, T value) {
   if constexpr (Complex<T>) atomicAdd(&target->y, value.y);
 }
 
+void check_product(cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha,
+                   const Sparse *a, const Dense *b_stored, const void *beta, const Dense *c,
+                   cudaDataType compute) {
+  require(alpha && a && b_stored && beta && c);
+  require(unsigned(a_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE &&
+          unsigned(b_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+  const bool lines_are_rows = (a_operation == CUSPARSE_OPERATION_NON_TRANSPOSE) != a->is_by_columns();
+  const Dense b = b_operation == CUSPARSE_OPERATION_NON_TRANSPOSE ? *b_stored : b_stored->transposed();
+  require(c->columns == b.columns && (lines_are_rows ? c->rows : b.rows) == a->lines &&
+          (lines_are_rows ? b.rows : c->rows) == a->line_length);
+  with_arithmetic(compute, [&]<class T>(T) {
+    require(serves<T>(a->type) && serves<T>(b.type) && serves<T>(c->type) && c->type != CUDA_R_8I,
+            Problem::not_supported);
+  });
+}
+
+void check_times_vector(cusparseOperation_t operation, const void *alpha, const Sparse *a, const Dense *x,
+                        const void *beta, const Dense *y, cudaDataType compute, cusparseSpMVAlg_t) {
+  check_product(operation, CUSPARSE_OPERATION_NON_TRANSPOSE, alpha, a, x, beta, y, compute);
+}
+
+void check_times_matrix(cusparseOperation_t a_operation, cusparseOperation_t b_operation, const void *alpha,
+                        const Sparse *a, const Dense *b, const void *beta, const Dense *c,
+                        cudaDataType compute, cusparseSpMMAlg_t) {
+  check_product(a_operation, b_operation, alpha, a, b, beta, c, compute);
+}
+
 void multiply(Handle handle, cusparseOperation_t a_operation, cusparseOperation_t b_operation,
               const void *alpha, const Sparse a, const Dense &b_stored, const void *beta, const Dense c,
               cudaDataType compute) {
   const cudaStream_t stream = stream_of(handle);
-  require(unsigned(a_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE &&
-          unsigned(b_operation) <= CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+  check_product(a_operation, b_operation, alpha, &a, &b_stored, beta, &c, compute);
   const bool lines_are_rows = (a_operation == CUSPARSE_OPERATION_NON_TRANSPOSE) != a.is_by_columns();
   const Dense b = b_operation == CUSPARSE_OPERATION_NON_TRANSPOSE ? b_stored : b_stored.transposed();
-  require(c.columns == b.columns && (lines_are_rows ? c.rows : b.rows) == a.lines &&
-          (lines_are_rows ? b.rows : c.rows) == a.line_length);
 
   if (accepted(
           [&] { multiply_on_rocm(*handle, a_operation, b_operation, alpha, a, b_stored, beta, c, compute); }))
     return;
   with_arithmetic(compute, [&]<class T>(T) {
-    require(serves<T>(a.type) && serves<T>(b.type) && serves<T>(c.type) && c.type != CUDA_R_8I,
-            Problem::not_supported);
     const auto term = [=] __device__(int64_t entry, int64_t inner, int64_t column) {
       const T left = read<T>(a.values, a.type, entry),
               right = read<T>(b.values, b.type, b.place(inner, column));
@@ -112,6 +141,14 @@ Dense along_lines(const Sparse &sparse, const Dense *dense) {
   require(result.rows == sparse.lines && result.columns == sparse.line_length && result.type == sparse.type);
   require(result.type != CUDA_R_8I, Problem::not_supported);
   return result;
+}
+
+void check_to_dense(const Sparse *from, const Dense *to, cusparseSparseToDenseAlg_t) {
+  with_arithmetic(along_lines(given(from), to).type, [](auto) {});
+}
+
+void check_to_sparse(const Dense *from, const Sparse *to, cusparseDenseToSparseAlg_t) {
+  check_to_dense(to, from, {});
 }
 
 void to_dense(Handle handle, const Sparse *from, Dense *to, cusparseSparseToDenseAlg_t, void *) {
@@ -193,15 +230,24 @@ void expand(Handle handle, const int *offsets, int count, int rows, int *indices
            __device__(size_t entry) { indices[entry] = matrix.line_of(entry) + base; });
 }
 
+void check_transpose(int rows, int columns, int count, const void *, const int *, const int *, void *, int *,
+                     int *, cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base,
+                     cusparseCsr2CscAlg_t) {
+  require(rows >= 0 && columns >= 0 && count >= 0);
+  require(unsigned(action) <= CUSPARSE_ACTION_NUMERIC && unsigned(base) <= CUSPARSE_INDEX_BASE_ONE);
+  require(type != CUDA_R_8I, Problem::not_supported);
+  with_arithmetic(type, [](auto) {});
+}
+
 // Entries are dropped into their columns in any order, and each then finds its place by counting those before
 // it.
 void transpose(Handle handle, int rows, int columns, int count, const void *values, const int *offsets,
                const int *indices, void *new_values, int *new_offsets, int *new_indices, cudaDataType type,
-               cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t, void *) {
+               cusparseAction_t action, cusparseIndexBase_t base, cusparseCsr2CscAlg_t algorithm, void *) {
   const cudaStream_t stream = stream_of(handle);
   const Sparse matrix = pattern_of(Format::csr, rows, count, offsets, base);
-  require(columns >= 0);
-  require(type != CUDA_R_8I, Problem::not_supported);
+  check_transpose(rows, columns, count, values, offsets, indices, new_values, new_offsets, new_indices, type,
+                  action, base, algorithm);
   const Scratch<int64_t> scratch(columns + 1 + size_t(count), stream);
   int64_t *const starts = scratch.data(), *const gathered = starts + columns + 1;
   const auto take = []
@@ -249,14 +295,14 @@ SCALEPY_ENTRY(cusparseGetProperty, 2,
               get_property<CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH>)
 SCALEPY_ENTRY(cusparseSetStream, 2, set<&cusparseContext::stream>)
 SCALEPY_ENTRY(cusparseGetStream, 2, get<&cusparseContext::stream>)
-SCALEPY_ENTRY(cusparseSetPointerMode, 2, set<&cusparseContext::pointer_mode>)
+SCALEPY_ENTRY(cusparseSetPointerMode, 2, choose<&cusparseContext::pointer_mode, CUSPARSE_POINTER_MODE_DEVICE>)
 SCALEPY_ENTRY(cusparseGetPointerMode, 2, get<&cusparseContext::pointer_mode>)
 SCALEPY_ENTRY(cusparseCreateMatDescr, 1, create)
 SCALEPY_ENTRY(cusparseDestroyMatDescr, 1, destroy)
-SCALEPY_ENTRY(cusparseSetMatType, 2, set<&cusparseMatDescr::type>)
-SCALEPY_ENTRY(cusparseSetMatIndexBase, 2, set<&cusparseMatDescr::base>)
-SCALEPY_ENTRY(cusparseSetMatFillMode, 2, set<&cusparseMatDescr::fill>)
-SCALEPY_ENTRY(cusparseSetMatDiagType, 2, set<&cusparseMatDescr::diagonal>)
+SCALEPY_ENTRY(cusparseSetMatType, 2, choose<&cusparseMatDescr::type, CUSPARSE_MATRIX_TYPE_TRIANGULAR>)
+SCALEPY_ENTRY(cusparseSetMatIndexBase, 2, choose<&cusparseMatDescr::base, CUSPARSE_INDEX_BASE_ONE>)
+SCALEPY_ENTRY(cusparseSetMatFillMode, 2, choose<&cusparseMatDescr::fill, CUSPARSE_FILL_MODE_UPPER>)
+SCALEPY_ENTRY(cusparseSetMatDiagType, 2, choose<&cusparseMatDescr::diagonal, CUSPARSE_DIAG_TYPE_UNIT>)
 SCALEPY_QUERY(cusparseMatrixType_t, cusparseGetMatType, 1, field_of<&cusparseMatDescr::type>)
 SCALEPY_QUERY(cusparseIndexBase_t, cusparseGetMatIndexBase, 1, field_of<&cusparseMatDescr::base>)
 SCALEPY_QUERY(cusparseFillMode_t, cusparseGetMatFillMode, 1, field_of<&cusparseMatDescr::fill>)
@@ -299,17 +345,17 @@ SCALEPY_ENTRY(cusparseDnMatSetValues, 2, set_values)
 SCALEPY_ENTRY(cusparseCsrSetPointers, 4, set_pointers)
 SCALEPY_ENTRY(cusparseCscSetPointers, 4, set_pointers)
 SCALEPY_ENTRY(cusparseCooSetPointers, 4, set_pointers)
-SCALEPY_ENTRY(cusparseSpMV_bufferSize, 10, buffer_size)
+SCALEPY_ENTRY(cusparseSpMV_bufferSize, 10, buffer_size<check_times_vector>)
 SCALEPY_ENTRY(cusparseSpMV, 10, times_vector)
-SCALEPY_ENTRY(cusparseSpMM_bufferSize, 11, buffer_size)
+SCALEPY_ENTRY(cusparseSpMM_bufferSize, 11, buffer_size<check_times_matrix>)
 SCALEPY_ENTRY(cusparseSpMM, 11, times_matrix)
-SCALEPY_ENTRY(cusparseSparseToDense_bufferSize, 5, buffer_size)
+SCALEPY_ENTRY(cusparseSparseToDense_bufferSize, 5, buffer_size<check_to_dense>)
 SCALEPY_ENTRY(cusparseSparseToDense, 5, to_dense)
-SCALEPY_ENTRY(cusparseCsr2cscEx2_bufferSize, 15, buffer_size)
+SCALEPY_ENTRY(cusparseCsr2cscEx2_bufferSize, 15, buffer_size<check_transpose>)
 SCALEPY_ENTRY(cusparseCsr2cscEx2, 15, transpose)
-SCALEPY_ENTRY(cusparseSpMV_preprocess, 10, prepare)
-SCALEPY_ENTRY(cusparseSpMM_preprocess, 11, prepare)
-SCALEPY_ENTRY(cusparseDenseToSparse_bufferSize, 5, buffer_size)
+SCALEPY_ENTRY(cusparseSpMV_preprocess, 10, prepare<check_times_vector>)
+SCALEPY_ENTRY(cusparseSpMM_preprocess, 11, prepare<check_times_matrix>)
+SCALEPY_ENTRY(cusparseDenseToSparse_bufferSize, 5, buffer_size<check_to_sparse>)
 SCALEPY_ENTRY(cusparseDenseToSparse_analysis, 5, count_nonzeros)
 SCALEPY_ENTRY(cusparseDenseToSparse_convert, 5, to_sparse)
 SCALEPY_ENTRY(cusparseXcoo2csr, 6, compress)

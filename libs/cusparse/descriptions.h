@@ -12,6 +12,10 @@ template <class T> void destroy(T *object) { delete object; }
 template <auto Field, class Object, class T> void set(Object *object, T value) {
   given(object).*Field = value;
 }
+template <auto Field, auto Last, class Object> void choose(Object *object, decltype(Last) value) {
+  require(unsigned(value) <= Last);
+  set<Field>(object, value);
+}
 template <auto Field, class Object, class T> void get(Object *object, T *value) {
   given(value) = given(object).*Field;
 }

@@ -64,7 +64,8 @@ inline void multiply_on_rocm(cusparseContext &context, int a_operation, int b_op
     };
     size_t bytes = 0;
     call(function + "_bufferSize", &bytes);
-    call(function, Scratch<char>(max(bytes, size_t(4)), context.stream).data());
+    // rocSPARSE refuses a buffer that it did not ask for, and an allocation of no bytes is null.
+    call(function, Scratch<char>(bytes, context.stream).data());
   };
   // The descriptions last for one call, so CSR takes the algorithm that needs no analysis.
   is_vector ? run("hipsparseSpMV", a.is_compressed() ? HIPSPARSE_SPMV_CSR_ALG2 : HIPSPARSE_SPMV_ALG_DEFAULT,
