@@ -11,6 +11,7 @@ struct PrimaryContexts {
   std::unordered_map<int, CUcontext> of_device;
 };
 
+constinit int devices_found = 0;  // once, so that a forked child learns it too, as from NVIDIA's runtime
 constinit thread_local int chosen_device = 0;
 // The value of Core::contexts_destroyed when this thread last saw that its context was alive.
 constinit thread_local unsigned contexts_destroyed_seen = 0;
@@ -37,7 +38,7 @@ void set_flags_of(int device, unsigned flags) {
 }  // namespace
 
 void start_driver() {
-  static const CUresult status = driver().Init(0);
+  static const CUresult status = driver().Init(0) ?: driver().DeviceGetCount(&devices_found);
   check(status);
 }
 
@@ -91,11 +92,13 @@ void GetDriverEntryPointByVersion(const char *symbol, void **function, unsigned 
 void GetDeviceCount(int *count) {
   given(count) = 0;
   start_driver();
-  check(driver().DeviceGetCount(count));
+  *count = devices_found;
 }
 
 void GetDevice(int *device) {
-  if (driver().CtxGetDevice(&given(device)) != CUDA_SUCCESS) *device = chosen_device;
+  const CUresult status = driver().CtxGetDevice(&given(device));
+  require(status != CUDA_ERROR_NOT_INITIALIZED, status);
+  if (status != CUDA_SUCCESS) *device = chosen_device;
 }
 
 void SetDevice(int device) {

@@ -69,6 +69,10 @@ void PointerGetAttributes(cudaPointerAttributes *result, const void *address) {
     attributes = {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, const_cast<void *>(address), {}};
 }
 
+void Memset2DAsync(void *address, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+  if (width != 0 && height != 0) call(driver().MemsetD2D8Async, address, pitch, value, width, height, stream);
+}
+
 void Memset3D(cudaPitchedPtr box, int value, cudaExtent extent) {
   fill_box(driver().MemsetD2D8, box, value, extent);
 }

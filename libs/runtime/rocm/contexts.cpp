@@ -99,6 +99,7 @@ void destroy_context(CUcontext handle) {
   unload_modules_of(*context);
   free_memory_of(*context);
   context->services.close();
+  context->staging.close();
   if (context->private_stream) hip::StreamDestroy(context->private_stream);
 }
 
@@ -140,13 +141,25 @@ void Context::check_health() const {
   check(services.failure());
 }
 
-void Context::write(void *target, const void *source, size_t bytes) {
+hip::Stream Context::own_stream() {
   std::lock_guard lock(mutex);
   if (!private_stream)
     hip::check(hip::StreamCreateWithPriority(&private_stream, hip::hipStreamNonBlocking, 0));
-  Waiting waiting;
-  hip::check(hip::MemcpyAsync(target, source, bytes, hip::hipMemcpyDefault, private_stream));
-  hip::check(hip::StreamSynchronize(private_stream));
+  return private_stream;
+}
+
+void Context::write(void *target, const void *source, size_t bytes) {
+  const Waiting waiting;
+  if (!staging.upload(own_stream(), target, source, bytes))
+    hip::check(hip::MemcpyAsync(target, source, bytes, hip::hipMemcpyDefault, own_stream()));
+  drain(own_stream());
+}
+
+void Context::read(void *target, const void *source, size_t bytes) {
+  const Waiting waiting;
+  if (staging.download(own_stream(), target, source, bytes)) return;
+  hip::check(hip::MemcpyAsync(target, source, bytes, hip::hipMemcpyDefault, own_stream()));
+  drain(own_stream());
 }
 
 std::shared_ptr<Context> current_context() { return context_at(nullptr); }
@@ -163,6 +176,7 @@ std::vector<std::shared_ptr<Context>> all_contexts() { return the<Contexts>().al
 
 void synchronize(Context &context) {
   hip::check((Waiting(), hip::DeviceSynchronize()));
+  free_deferred_if_idle(context.device);
   context.services.print();
   context.check_health();
 }

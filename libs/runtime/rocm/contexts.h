@@ -7,6 +7,7 @@
 
 #include "rocm/devices.h"
 #include "rocm/services.h"
+#include "rocm/staging.h"
 
 namespace scalepy::rocm {
 
@@ -26,6 +27,7 @@ struct Context {
   std::atomic<int> attachments = 1;
   std::atomic<CUfunc_cache> cache_configuration = CU_FUNC_CACHE_PREFER_NONE;
   Services services{*this};
+  Staging staging;
 
   std::mutex mutex;  // guards the rest
   std::map<CUlimit, size_t> limits;
@@ -43,6 +45,8 @@ struct Context {
 
   // Copies for the runtime's own needs, without waiting for the program's streams.
   void write(void *target, const void *source, size_t bytes);
+  void read(void *target, const void *source, size_t bytes);
+  hip::Stream own_stream();
 };
 
 // These also make the context's device current for HIP. A null handle means the current context.

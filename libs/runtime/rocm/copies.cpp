@@ -1,8 +1,8 @@
 // Copies. Every form becomes a three-dimensional one, and arrays are ordinary pitched memory.
 #include "core/copy_ends.h"
 #include "rocm/arrays.h"
+#include "rocm/capture.h"
 #include "rocm/memory.h"
-#include "rocm/operations.h"
 
 namespace scalepy::rocm {
 namespace {
@@ -55,19 +55,35 @@ bool is_waited_for(const CopyEnd &end) {
                                          : needs_waiting_for(end.address);
 }
 
+bool is_on_device(CUdeviceptr address) {
+  const auto allocation = find_recorded(address);
+  return allocation && !allocation->on_host() && allocation->kind != Allocation::Kind::managed;
+}
+
+bool run_staged(Stream &stream, const CUDA_MEMCPY3D &copy) {
+  if (copy.Height != 1 || copy.Depth != 1) return false;
+  const CUdeviceptr source = box_of(source_of(copy), copy).start,
+                    target = box_of(target_of(copy), copy).start;
+  Staging &staging = stream.context->staging;
+  if (is_on_device(target) && !find_allocation(source))
+    return staging.upload(stream.hip, to_pointer(target), to_pointer(source), copy.WidthInBytes);
+  return is_on_device(source) && !find_allocation(target) &&
+         staging.download(stream.hip, to_pointer(target), to_pointer(source), copy.WidthInBytes);
+}
+
+// A graph reads its source only when the node runs, so its copies are never staged.
 void submit_copy(const CUDA_MEMCPY3D &copy, CUstream handle) {
   const auto stream = stream_at(handle);
   if (is_empty(copy)) return;
   Operation operation(CU_GRAPH_NODE_TYPE_MEMCPY);
   operation.memcpy.copyParams = copy;
-  submit(*stream, operation);
+  if (!capture(*stream, operation) && !run_staged(*stream, copy)) run_copy(*stream, copy);
 }
 
 // A copy between device buffers does not wait, even in the forms without a stream, unless the program asks.
 void copy_now(const CUDA_MEMCPY3D &copy) {
   submit_copy(copy, nullptr);
-  if (!is_empty(copy) && (is_waited_for(source_of(copy)) || is_waited_for(target_of(copy))))
-    StreamSynchronize(nullptr);
+  if (!is_empty(copy) && (is_waited_for(source_of(copy)) || is_waited_for(target_of(copy)))) finish(nullptr);
 }
 
 template <class Copy> CUDA_MEMCPY3D in_three_dimensions(const Copy *pointer) {
@@ -152,7 +168,7 @@ void MemcpyPeer(CUdeviceptr target, CUcontext target_context, CUdeviceptr source
   synchronize(*context_at(target_context));
   synchronize(*context_at(source_context));
   MemcpyDtoD(target, source, bytes);
-  StreamSynchronize(nullptr);
+  finish(nullptr);
 }
 
 void MemcpyPeerAsync(CUdeviceptr target, CUcontext, CUdeviceptr source, CUcontext, size_t bytes,
@@ -212,7 +228,7 @@ void MemcpyBatchAsync(CUdeviceptr *targets, CUdeviceptr *sources, size_t *sizes,
   }
   for (size_t index = 0; index < count; ++index)
     MemcpyAsync(targets[index], sources[index], sizes[index], stream);
-  if (transient) StreamSynchronize(stream);
+  if (transient) finish(stream);
 }
 
 void Memcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, unsigned long long flags,
@@ -231,7 +247,7 @@ void Memcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP *copies, unsigned l
         stream);
     transient |= copy.srcAccessOrder == CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL;
   }
-  if (transient) StreamSynchronize(stream);
+  if (transient) finish(stream);
 }
 
 }  // namespace scalepy::rocm

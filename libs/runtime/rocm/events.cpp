@@ -82,12 +82,14 @@ void StreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flags) {
 
 void EventQuery(CUevent handle) {
   const auto event = real_event_at(handle);
+  refuse_unsafe_call_during_capture();
   hip::check(hip::EventQuery(event->hip));
   report_after(*event);
 }
 
 void EventSynchronize(CUevent handle) {
   const auto event = real_event_at(handle);
+  refuse_unsafe_call_during_capture();
   hip::check((Waiting(), hip::EventSynchronize(event->hip)));
   report_after(*event);
 }

@@ -101,7 +101,7 @@ void GraphInstantiateWithParams(CUgraphExec *handle, CUgraph graph,
 // Instantiation has done all that can be done ahead of a launch.
 void GraphUpload(CUgraphExec executable, CUstream stream) {
   the<Executables>().at(executable);
-  stream_at(stream);
+  refuse_while_capturing(*stream_at(stream));
 }
 
 void GraphLaunch(CUgraphExec handle, CUstream stream_handle) {

@@ -1,4 +1,7 @@
 // Setting device memory to one value.
+#include <algorithm>
+#include <cstring>
+
 #include "rocm/memory.h"
 #include "rocm/operations.h"
 
@@ -10,6 +13,18 @@ void fill_run(Stream &stream, CUdeviceptr address, unsigned value, unsigned elem
   hip::check(element_bytes == 1   ? hip::MemsetD8Async(target, value, count, stream.hip)
              : element_bytes == 2 ? hip::MemsetD16Async(target, value, count, stream.hip)
                                   : hip::MemsetD32Async(target, value, count, stream.hip));
+}
+
+// HIP would wait for the stream, and then ignore the pitch.
+void fill_on_host(Stream &stream, const CUDA_MEMSET_NODE_PARAMS_v2 &fill) {
+  call_on_host(stream, [fill](CUresult status) {
+    for (size_t row = 0; status == CUDA_SUCCESS && row < fill.height; ++row) {
+      void *const start = to_pointer(fill.dst + row * fill.pitch);
+      if (fill.elementSize == 1) std::memset(start, fill.value, fill.width);
+      if (fill.elementSize == 2) std::fill_n(static_cast<uint16_t *>(start), fill.width, fill.value);
+      if (fill.elementSize == 4) std::fill_n(static_cast<uint32_t *>(start), fill.width, fill.value);
+    }
+  });
 }
 
 void submit_fill(CUdeviceptr target, size_t pitch, unsigned value, unsigned element_bytes, size_t width,
@@ -24,7 +39,7 @@ void submit_fill(CUdeviceptr target, size_t pitch, unsigned value, unsigned elem
 void fill_now(CUdeviceptr target, size_t pitch, unsigned value, unsigned element_bytes, size_t width,
               size_t height) {
   submit_fill(target, pitch, value, element_bytes, width, height, nullptr);
-  if (width != 0 && height != 0 && needs_waiting_for(target)) StreamSynchronize(nullptr);
+  if (width != 0 && height != 0 && needs_waiting_for(target)) finish(nullptr);
 }
 
 }  // namespace
@@ -41,11 +56,14 @@ void check_fill(const CUDA_MEMSET_NODE_PARAMS_v2 &fill) {
 
 void run_fill(Stream &stream, const CUDA_MEMSET_NODE_PARAMS_v2 &fill) {
   check_fill(fill);
+  const auto allocation = find_allocation(fill.dst);
+  if (given(allocation.get()).on_host()) return fill_on_host(stream, fill);
   const size_t row_bytes = fill.width * fill.elementSize;
   if (fill.height == 1 || fill.pitch == row_bytes) {
     return fill_run(stream, fill.dst, fill.value, fill.elementSize, fill.width * fill.height);
   }
-  if (fill.elementSize == 1 || fill.value == 0) {
+  // Foreign memory may be the host's, under the address that the device has for it.
+  if ((fill.elementSize == 1 || fill.value == 0) && allocation->kind != Allocation::Kind::foreign) {
     return hip::check(
         hip::Memset2DAsync(to_pointer(fill.dst), fill.pitch, fill.value, row_bytes, fill.height, stream.hip));
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "rocm/streams.h"
+#include "rocm/capture.h"
 
 namespace scalepy::rocm {
 namespace {
@@ -97,6 +97,7 @@ void MemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location,
                       CUstream handle) {
   require(flags == 0);
   const auto stream = stream_at(handle);
+  refuse_while_capturing(*stream);
   const auto allocation = managed_allocation(address, bytes);
   const int processor = processor_at(location);
   if (allocation->device.properties.managedMemory) {
@@ -161,6 +162,7 @@ void MemRangeGetAttributes(void **data, size_t *rooms, CUmem_range_attribute *at
 // Attaching lets the host use memory while other streams run, which is always allowed here.
 void StreamAttachMemAsync(CUstream handle, CUdeviceptr address, size_t bytes, unsigned flags) {
   const auto allocation = managed_allocation(address, 1);
+  refuse_while_capturing(*stream_at(handle));
   const bool legacy = stream_at(handle)->is_legacy();
   require(address == allocation->start && (bytes == 0 || bytes == allocation->size));
   require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||

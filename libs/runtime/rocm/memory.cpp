@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "rocm/capture.h"
 #include "rocm/managed.h"
@@ -17,6 +18,18 @@ struct Allocations {
   std::mutex mutex;
   std::map<CUdeviceptr, std::shared_ptr<Allocation>, std::greater<>> by_start;
 };
+
+struct Deferred {
+  std::mutex mutex;
+  std::map<int, std::vector<void *>> of_device;
+};
+
+void free_deferred_now(const Device &device) {
+  std::unique_lock lock(the<Deferred>().mutex);
+  const auto blocks = std::exchange(the<Deferred>().of_device[device.ordinal], {});
+  lock.unlock();
+  for (void *block : blocks) hip::check((Waiting(), hip::Free(block)));
+}
 
 // For host memory, HIP either fails or reports another type, depending on its version.
 std::shared_ptr<Allocation> find_foreign(CUdeviceptr address) {
@@ -165,11 +178,24 @@ bool spans(const Allocation &first, CUdeviceptr address, size_t bytes) {
 void *allocate_device_memory(const Device &device, size_t bytes) {
   require(bytes <= device.properties.totalGlobalMem, CUDA_ERROR_OUT_OF_MEMORY);
   device.select();
+  free_deferred_if_idle(device);
   void *memory;
   if (hip::Malloc(&memory, bytes) == hip::hipSuccess) return memory;
   release_all_spare_pool_memory(device);
+  free_deferred_now(device);
   hip::check(hip::Malloc(&memory, bytes));
   return memory;
+}
+
+void free_deferred(const Device &device, void *memory) {
+  if (std::lock_guard lock(the<Deferred>().mutex); true)
+    the<Deferred>().of_device[device.ordinal].push_back(memory);
+  free_deferred_if_idle(device);
+}
+
+void free_deferred_if_idle(const Device &device) {
+  if (std::lock_guard lock(the<Deferred>().mutex); the<Deferred>().of_device[device.ordinal].empty()) return;
+  if (is_idle(device)) free_deferred_now(device);
 }
 
 void free_memory_of(const Context &context) {
@@ -223,6 +249,7 @@ void MemFree(CUdeviceptr address) {
 
 void MemGetInfo(size_t *available, size_t *total) {
   size_t figures[2];
+  free_deferred_if_idle(current_context()->device);
   hip::check(hip::MemGetInfo(&figures[0], &figures[1]));
   set_if_given(available, figures[0]);
   set_if_given(total, figures[1]);
@@ -264,6 +291,7 @@ void MemHostRegister(void *address, size_t bytes, unsigned flags) {
     fail(other->kind == Kind::registered ? CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED
                                          : CUDA_ERROR_INVALID_VALUE);
   }
+  refuse_unsafe_call_during_capture();
   void *on_device;
   hip::check(hip::HostRegister(address, bytes, hip::hipHostRegisterPortable | hip::hipHostRegisterMapped));
   hip::check(hip::HostGetDevicePointer(&on_device, address, 0));

@@ -64,6 +64,11 @@ bool spans(const Allocation &first, CUdeviceptr address, size_t bytes);
 // Memory that is not recorded. If there is none left, what the pools hold spare is freed first.
 void *allocate_device_memory(const Device &device, size_t bytes);
 
+// hipFree waits for the whole device. For calls that must not, this keeps memory that work may still be using
+// until the device is seen to be idle, or memory runs out.
+void free_deferred(const Device &device, void *memory);
+void free_deferred_if_idle(const Device &device);
+
 void free_memory_of(const Context &context);
 
 }  // namespace scalepy::rocm

@@ -190,7 +190,7 @@ void Pool::give_back(const Allocation &allocation, Stream *stream) {
   trim(0);
 }
 
-// hipFree waits for the device, so a block is safe to free whatever its event says.
+// A block goes only after all of the device's work, so it is safe to free whatever its event says.
 void Pool::trim(size_t bytes_to_keep) {
   for (std::unique_lock lock(mutex); !spare.empty() && reserved.current > bytes_to_keep; lock.lock()) {
     const auto [size, block] = *spare.rbegin();
@@ -198,7 +198,7 @@ void Pool::trim(size_t bytes_to_keep) {
     block_sizes.erase(block.address);
     reserved.current -= size;
     lock.unlock();
-    hip::check((Waiting(), hip::Free(block.address)));
+    free_deferred(device, block.address);
     if (block.freed) hip::EventDestroy(block.freed);
   }
 }
@@ -271,8 +271,9 @@ void MemFreeAsync(CUdeviceptr address, CUstream handle) {
   if (!address || capture(*stream, operation)) return;
   const auto allocation = find_allocation(address);
   require(allocation && allocation->start == address);
-  if (allocation->kind == Allocation::Kind::device) return MemFree(address);
-  free_in_order(*allocation, stream.get());
+  if (allocation->kind != Allocation::Kind::device) return free_in_order(*allocation, stream.get());
+  require(forget(*allocation));
+  free_deferred(allocation->device, to_pointer(address));
 }
 
 void MemPoolCreate(CUmemoryPool *handle, const CUmemPoolProps *properties) {

@@ -8,12 +8,15 @@
 
 #include "core/hip_stream.h"
 #include "rocm/capture.h"
+#include "rocm/memory.h"
 #include "rocm/watched_values.h"
 
 namespace scalepy::rocm {
 namespace {
 
 using Streams = Handles<Stream>;
+
+constinit std::atomic<size_t> unfinished_host_calls = 0;
 
 bool is_idle(const Stream &stream) { return hip::StreamQuery(stream.hip) == hip::hipSuccess; }
 
@@ -148,6 +151,18 @@ std::vector<std::shared_ptr<Stream>> streams_of(Context &context) {
   return streams;
 }
 
+// To ask about the legacy stream makes it wait for the other streams, and so their later work for each other.
+bool is_idle(const Device &device) {
+  device.select();
+  for (const auto &context : all_contexts()) {
+    if (&context->device != &device) continue;
+    for (const auto &stream : streams_of(*context)) {
+      if (!stream->is_legacy() && !is_idle(*stream)) return false;
+    }
+  }
+  return hip::StreamQuery(nullptr) == hip::hipSuccess;
+}
+
 void follow(Stream &later, Stream &earlier) {
   const hip::Event marker = record_marker(earlier);
   const hip::Status status = hip::StreamWaitEvent(later.hip, marker, 0);
@@ -155,8 +170,19 @@ void follow(Stream &later, Stream &earlier) {
   hip::check(status);
 }
 
+// hipStreamSynchronize often needs that thread, and hipEventSynchronize does not.
+void drain(hip::Stream stream) {
+  const Waiting waiting;
+  if (unfinished_host_calls == 0) return hip::check(hip::StreamSynchronize(stream));
+  hip::Event event;
+  hip::check(hip::EventCreateWithFlags(&event, hip::hipEventDisableTiming));
+  const hip::Status status = hip::EventRecord(event, stream) ?: hip::EventSynchronize(event);
+  hip::EventDestroy(event);
+  hip::check(status);
+}
+
 void wait_for(Stream &stream) {
-  hip::check((Waiting(), hip::StreamSynchronize(stream.hip)));
+  drain(stream.hip);
   stream.context->services.print();
   stream.context->check_health();
 }
@@ -174,8 +200,11 @@ void call_on_host(Stream &stream, std::function<void(CUresult)> function) {
     std::function<void(CUresult)> function;
     // HIP orders the two threads, but a program's ThreadSanitizer cannot see into it.
     std::atomic<bool> handed_over = false;
+
+    ~Call() { unfinished_host_calls--; }
   };
   auto call = std::make_unique<Call>(stream.context, std::move(function));
+  unfinished_host_calls++;
   call->handed_over.store(true, std::memory_order_release);
   const auto run = [](hip::Stream, hip::Status, void *data) {
     const std::unique_ptr<Call> call(static_cast<Call *>(data));
@@ -217,12 +246,20 @@ void StreamDestroy(CUstream handle) {
 void StreamQuery(CUstream handle) {
   const auto stream = stream_at(handle);
   refuse_while_capturing(*stream);
+  refuse_unsafe_call_during_capture();
   hip::check(hip::StreamQuery(stream->hip));
   stream->context->services.print();
   stream->context->check_health();
 }
 
 void StreamSynchronize(CUstream handle) {
+  refuse_while_capturing(*find_stream(handle));
+  refuse_unsafe_call_during_capture();
+  finish(handle);
+  free_deferred_if_idle(find_stream(handle)->context->device);
+}
+
+void finish(CUstream handle) {
   const auto stream = find_stream(handle);
   refuse_while_capturing(*stream);
   require(!gpu_has_faulted(), CUDA_ERROR_ILLEGAL_ADDRESS);

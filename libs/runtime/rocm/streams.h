@@ -55,11 +55,20 @@ void destroy_idle_retired_streams(Context &context);
 // Every stream that can have work, but for graphs' branches, which are always joined to one of these.
 std::vector<std::shared_ptr<Stream>> streams_of(Context &context);
 
+// Whether no stream of any context has work on a device.
+bool is_idle(const Device &device);
+
 // Makes a stream's later work wait for the work now in another.
 void follow(Stream &later, Stream &earlier);
 
+// Waits for this stream alone, even while another's host function holds HIP's one thread for callbacks.
+void drain(hip::Stream stream);
+
 // Waits for a stream, and reports what its kernels printed or did wrong.
 void wait_for(Stream &stream);
+
+// The same for a call that ends by waiting. It is refused if the stream is in a capture.
+void finish(CUstream handle);
 
 // A new HIP event that completes after the work now in a stream.
 hip::Event record_marker(Stream &stream);

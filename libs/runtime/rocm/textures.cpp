@@ -118,9 +118,11 @@ unsigned long long create_sampler(Sampler sampler) {
   return to_address(the<Samplers>().add(sampler.descriptor, std::make_shared<Sampler>(sampler))->descriptor);
 }
 
-// hipFree waits for the kernels that may still use the descriptor.
+// Kernels may still be using the descriptor.
 void destroy_sampler(unsigned long long object) {
-  if (object != 0) hip::check((Waiting(), hip::Free(the<Samplers>().take(to_pointer(object))->descriptor)));
+  if (object == 0) return;
+  const auto sampler = the<Samplers>().take(to_pointer(object));
+  free_deferred(sampler->context->device, sampler->descriptor);
 }
 
 template <class T> T present(const std::optional<T> &value) {

@@ -36,7 +36,7 @@ struct WatchedValue {
     if (is_pinned) return std::atomic_ref(*static_cast<uint64_t *>(place));
     uint64_t copy = 0;
     context->device.select();
-    context->write(&copy, place, bytes);
+    context->read(&copy, place, bytes);
     return copy;
   }
 

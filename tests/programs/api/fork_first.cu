@@ -20,7 +20,10 @@ void hide_gpu() {
 
 void find_it_refused() {
   int *value;
+  int number;
   alarm(60);
+  OK(cudaGetDeviceCount(&number));
+  FAILS(cudaGetDevice(&number), cudaErrorInitializationError);
   FAILS(cudaMalloc(&value, 4), cudaErrorInitializationError);
   append<<<1, 1>>>(nullptr, 1);
   FAILS(cudaGetLastError(), cudaErrorInitializationError);

@@ -1,5 +1,5 @@
 // flags: -lcuda
-// Launches that nest, that throw, and that name another context; and stacks of every size.
+// Launches that nest, that throw, and that name another context; stacks of every size; calls in a capture.
 #include "check.h"
 
 int *digits;
@@ -82,8 +82,28 @@ void stacks() {
   EXPECT(fetch(results, 1) == Ints{5000});
 }
 
+// Each of these calls spoils a capture.
+void refused_in_a_capture() {
+  static cudaStream_t stream, other;
+  static int *managed;
+  static char page[4096];
+  cudaGraph_t graph;
+  OK(cudaStreamCreate(&stream));
+  OK(cudaStreamCreate(&other));
+  OK(cudaMallocManaged(&managed, sizeof(int)));
+  for (const auto call :
+       {+[] { return cudaMemPrefetchAsync(managed, 4, {cudaMemLocationTypeDevice, 0}, 0, stream); },
+        +[] { return cudaStreamAttachMemAsync(stream, managed); },
+        +[] { return cudaHostRegister(page, sizeof page, 0); }, +[] { return cudaStreamQuery(other); },
+        +[] { return cudaStreamSynchronize(other); }}) {
+    OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    FAILS(call(), cudaErrorStreamCaptureUnsupported);
+    FAILS(cudaStreamEndCapture(stream, &graph), cudaErrorStreamCaptureInvalidated);
+  }
+}
+
 int main() {
   digits = upload({0});
-  configurations(), contexts(), stacks();
+  configurations(), contexts(), stacks(), refused_in_a_capture();
   puts("done");
 }

@@ -1,6 +1,7 @@
 // flags: -lcuda
 // Work that NVIDIA runs side by side may wait for each other, and calls that NVIDIA returns from at once do
 // so.
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <thread>
@@ -124,6 +125,39 @@ void calls_that_do_not_wait() {
            append<<<1, 1, 0, later>>>(digits, 2);
            OK(cudaStreamDestroy(later));
          }));
+  EXPECT(1 == digits_after_hold([](cudaStream_t, int *) {
+           int *elsewhere, value = 3;
+           OK(cudaMalloc(&elsewhere, sizeof value));
+           OK(cudaMemcpy(elsewhere, &value, sizeof value, cudaMemcpyHostToDevice));
+           append<<<1, 1>>>(elsewhere, 4);
+           OK(cudaMemcpy(&value, elsewhere, sizeof value, cudaMemcpyDeviceToHost));
+           EXPECT(value == 34);
+         }));
+  EXPECT(52 == digits_after_hold([](cudaStream_t stream, int *digits) {
+           int five = 5;
+           OK(cudaMemcpyAsync(digits, &five, sizeof five, cudaMemcpyHostToDevice, stream));
+           five = 0;
+           append<<<1, 1, 0, stream>>>(digits, 2);
+         }));
+  static int *pinned, *plain = upload({0});
+  OK(cudaMallocHost(&pinned, 4 * sizeof(int)));
+  std::fill_n(pinned, 4, 7);
+  EXPECT(1 == digits_after_hold([](cudaStream_t stream, int *) {
+           cudaMemPool_t pool;
+           const cudaMemPoolProps kind = {
+               cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice, 0}};
+           void *pooled;
+           OK(cudaMemset2DAsync(pinned, 2 * sizeof(int), 0, sizeof(int), 2, stream));
+           EXPECT(pinned[0] == 7);
+           append<<<1, 1, 0, stream>>>(plain, 1);
+           OK(cudaFreeAsync(plain, stream));
+           OK(cudaMemPoolCreate(&pool, &kind));
+           OK(cudaMallocFromPoolAsync(&pooled, 100, pool, stream));
+           OK(cudaFreeAsync(pooled, stream));
+           OK(cudaMemPoolTrimTo(pool, 0));
+           OK(cudaMemPoolDestroy(pool));
+         }));
+  EXPECT(Ints(pinned, pinned + 4) == Ints{0, 7, 0, 7});
   static std::atomic<bool> object_ended;
   EXPECT(
       12 == digits_after_hold([](cudaStream_t stream, int *digits) {
@@ -143,6 +177,26 @@ void calls_that_do_not_wait() {
         EXPECT(!object_ended);
       }));
   EXPECT(comes_true([] { return object_ended.load(); }));
+}
+
+// A fill of device memory returns early, unless the memory or the context is marked.
+void synchronous_memory() {
+  const auto fill_waits = [](int *memory) {
+    static std::atomic<bool> ended;
+    ended = false;
+    OK(cudaLaunchHostFunc(
+        nullptr, [](void *) { std::this_thread::sleep_for(std::chrono::milliseconds(50)), ended = true; },
+        nullptr));
+    OK(cudaMemset(memory, 0, sizeof(int)));
+    return ended.load();
+  };
+  const unsigned yes = 1;
+  int *marked = upload({1});
+  OK(cuPointerSetAttribute(&yes, CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, address(marked)));
+  EXPECT(fill_waits(marked));
+  OK(cuCtxSetFlags(CU_CTX_SYNC_MEMOPS));
+  EXPECT(fill_waits(upload({1})));
+  OK(cuCtxSetFlags(0));
 }
 
 // The wait ends when the difference from the value, as a signed number, is not negative.
@@ -174,7 +228,7 @@ int main() {
   await<<<1, 1>>>(flags);
   append<<<1, 1>>>(upload({0}), 0);
   OK(cudaDeviceSynchronize());
-  many_streams(), streams_of_threads(), branches_of_a_graph(), calls_that_do_not_wait();
+  many_streams(), streams_of_threads(), branches_of_a_graph(), calls_that_do_not_wait(), synchronous_memory();
   for (const bool on_device : {false, true}) {
     cyclic_wait<cuuint32_t>(on_device, -16, 5, 5);
     cyclic_wait<cuuint32_t>(on_device, -16, -8, 3);
