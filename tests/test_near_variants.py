@@ -9,6 +9,29 @@ from scalepy.elf import Elf
 from tests.support import ROOT, WAVE32, build, output_of
 
 SOURCE = ROOT / "tests/programs/core/address_forms.cu"
+EDGES = r"""
+#include <cuda.h>
+#include <cstdio>
+extern "C" __global__ void put(int *words) { words[threadIdx.x] = threadIdx.x; }
+alignas(4096) int words[1024];
+int main() {
+  int *device;
+  unsigned count;
+  CUfunction function;
+  CUmodule module;
+  cudaMalloc(&device, sizeof words);
+  put<<<1, 4>>>(device);
+  cudaHostRegister(words, sizeof words, 0);
+  cudaHostGetDevicePointer(&device, words, 0);
+  put<<<1, 4>>>(device);
+  cudaDeviceSynchronize();
+  cudaGetFuncBySymbol(&function, (void *)put);
+  cuFuncGetModule(&module, function);
+  cuModuleGetFunctionCount(&count, module);
+  const int status = cuModuleGetFunction(&function, module, "put$near");
+  printf("%u kernel, status %d, value %d\n", count, status, words[3]);
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +51,15 @@ def general_kernels(program, counts, **settings):
 def test_only_pointers_past_the_limits_take_the_general_kernel(program, tmp_path):
     past_the_limits = {f"void limit<{case}>(int*, int)" for case in (2, 3, 4)}
     assert general_kernels(program, tmp_path / "counts") == (past_the_limits, 17)
+
+
+def test_the_variant_is_hidden_and_spares_registered_memory(tmp_path):
+    (tmp_path / "a.cu").write_text(EDGES)
+    counts, program = tmp_path / "counts", build(tmp_path / "a.cu", tmp_path / "a", [WAVE32], ["-lcuda"])
+    printed = output_of(program, WAVE32, {"SCALEPY_EMULATOR_COUNTS": str(counts)})
+    launches = [each for each in map(json.loads, counts.read_text().splitlines()) if each["kernel"] == "put"]
+    assert [each["near"] for each in launches] == [True, False]
+    assert printed == "1 kernel, status 500, value 3\n"
 
 
 def test_line_information_changes_no_instruction(program, tmp_path):

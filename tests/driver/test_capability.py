@@ -49,7 +49,7 @@ def test_too_much_shared_memory_names_the_setting(source):
     done = run(build(source, source.with_suffix(""), [WAVE32]), WAVE32)
     assert done.stdout == "8.6 cudaErrorInvalidValue\n"
     assert "asks for 101376 bytes of dynamic shared memory, but gfx1100 has room for 65536" in done.stderr
-    assert f"build and run with {SETTING}=7.5" in done.stderr
+    assert f"build it with {SETTING}=7.5" in done.stderr
 
 
 def test_a_toolkit_keeps_the_setting_unless_it_is_given_anew(source):

@@ -18,7 +18,7 @@ void explain_shortage(const Function &function, int bytes) {
                         std::to_string(shared_room(function));
   if (presented_capability() != 75 || function.module.capability != 75) {
     message +=
-        ". If the program sizes it by compute capability, build and run with "
+        ". If the program sizes it by compute capability, build it with "
         "SCALEPY_COMPUTE_CAPABILITY=7.5, which stands for 64 KiB";
   }
   explain(message);
@@ -51,7 +51,9 @@ int blocks_per_multiprocessor(const Function &function, int threads, size_t dyna
                                                                   dynamic_shared_bytes));
   const auto &limits = function.module.context->device.attributes;
   const int whole_warps = round_up(threads, limits[CU_DEVICE_ATTRIBUTE_WARP_SIZE]);
-  return std::min({blocks, limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
+  // One block within those limits always fits, since the compiler rations registers for the largest. HIP's
+  // estimate for RDNA is too low, and can be zero for such a block.
+  return std::min({std::max(blocks, 1), limits[CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR],
                    limits[CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR] / whole_warps});
 }
 

@@ -1,7 +1,6 @@
 // flags: -lcuda
 // Work that NVIDIA runs side by side may wait for each other, and calls that NVIDIA returns from at once do
 // so.
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <thread>
@@ -139,25 +138,28 @@ void calls_that_do_not_wait() {
            five = 0;
            append<<<1, 1, 0, stream>>>(digits, 2);
          }));
-  static int *pinned, *plain = upload({0});
+  // A first use may load code or map memory, and so wait.
+  static int *pinned, *pooled, *plain = upload({0});
+  static cudaMemPool_t pool;
+  const cudaMemPoolProps kind = {
+      cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice, 0}};
+  OK(cudaMemPoolCreate(&pool, &kind));
+  OK(cudaMallocFromPoolAsync(&pooled, 100, pool, nullptr));
+  OK(cudaFreeAsync(pooled, nullptr));
   OK(cudaMallocHost(&pinned, 4 * sizeof(int)));
-  std::fill_n(pinned, 4, 7);
+  OK(cudaMemset(pinned, 0xff, 4 * sizeof(int)));
+  OK(cudaMemset2D(pinned, 2 * sizeof(int), 0, sizeof(int), 2));
+  OK(cudaDeviceSynchronize());
+  EXPECT(Ints(pinned, pinned + 4) == Ints{0, -1, 0, -1});
   EXPECT(1 == digits_after_hold([](cudaStream_t stream, int *) {
-           cudaMemPool_t pool;
-           const cudaMemPoolProps kind = {
-               cudaMemAllocationTypePinned, cudaMemHandleTypeNone, {cudaMemLocationTypeDevice, 0}};
-           void *pooled;
-           OK(cudaMemset2DAsync(pinned, 2 * sizeof(int), 0, sizeof(int), 2, stream));
-           EXPECT(pinned[0] == 7);
-           append<<<1, 1, 0, stream>>>(plain, 1);
+           OK(cudaMemsetAsync(pinned + 1, 0, sizeof(int), stream));
+           EXPECT(pinned[1] == -1);
            OK(cudaFreeAsync(plain, stream));
-           OK(cudaMemPoolCreate(&pool, &kind));
            OK(cudaMallocFromPoolAsync(&pooled, 100, pool, stream));
            OK(cudaFreeAsync(pooled, stream));
-           OK(cudaMemPoolTrimTo(pool, 0));
            OK(cudaMemPoolDestroy(pool));
          }));
-  EXPECT(Ints(pinned, pinned + 4) == Ints{0, 7, 0, 7});
+  EXPECT(pinned[1] == 0);
   static std::atomic<bool> object_ended;
   EXPECT(
       12 == digits_after_hold([](cudaStream_t stream, int *digits) {
