@@ -87,5 +87,5 @@ class Lanes:
 
 
 def meet(ir: Builder) -> None:
-    """A matrix instruction waits for the whole warp."""
-    ir.call("__scalepy_converge", "void", ir.constant("i32", -1))
+    """A matrix instruction waits for the whole warp, which must come to this very instruction."""
+    ir.call("__scalepy_converge_aligned", "void")

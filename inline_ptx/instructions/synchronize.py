@@ -33,7 +33,8 @@ def _barrier_and_count(step: "Checked") -> None:
 
 def _counted(op: Operation, barrier: Value, threads: Value, vote: Value | int, waits: bool) -> Value:
     op.ir.call("__scalepy_converge", "void", op.ir.constant("i32", -1))
-    return op.ir.routine(COUNTED_BARRIER_ROUTINE, "i32", barrier, threads, vote, waits)
+    arrival = op.ir.routine(COUNTED_BARRIER_ROUTINE, "i32", barrier, threads, vote)
+    return op.ir.routine("wait_at_counted_barrier", "i32", barrier, arrival) if waits else arrival
 
 
 def synchronize(op: Operation) -> None:

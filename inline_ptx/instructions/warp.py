@@ -69,7 +69,7 @@ def vote(op: Operation) -> None:
 
 @forms.add("activemask.b32", "out b32")
 def active_mask(op: Operation) -> None:
-    op.write(_ballot(op.ir.constant("i1", 1)))
+    op.write(op.ir.routine("active_mask", "i32"))
 
 
 @forms.add("match.any.sync.type", "out b32, type, u32", since=70, type="b32 b64")

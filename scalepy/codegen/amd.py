@@ -10,6 +10,7 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
+    acquired_loads,
     edge_arithmetic,
     else_values,
     fixed_frames,
@@ -24,7 +25,6 @@ from scalepy.passes import (
     unresolved,
     wide_layout,
 )
-from scalepy.passes.forward_progress import meetings
 from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
@@ -65,14 +65,14 @@ def compile(
     internalize.run(module)
     float_modes.set_denormals(module, flush_denormals)
     flags = interface.service_flags(module)
-    meetings.hide(module)
+    forward_progress.prepare(module)
     keep("linked.ll", module)
 
     module.run("default<O3>", machine)
     diagnostics = inline_asm.report(module, lowering)
-    diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
-    keep("optimized.ll", module)
     raise_errors(diagnostics)
+    forward_progress.run(module, machine, target.wave_size, link_library)
+    keep("optimized.ll", module)
     raise_errors(unresolved.run(module, settings.is_linked))
 
     variables = interface.variables(module)
@@ -87,6 +87,7 @@ def compile(
     with machine.paused_before(else_values.RUNS_BEFORE, module):
         near_offsets.keep_beside_accesses(module)
         else_values.run(module)
+        acquired_loads.run(module)
         if keep is not keep_nothing:
             keep("s", machine.assembly(module.clone()).decode())
         code = _code_object(machine.object(module))

@@ -28,11 +28,11 @@ _FUNCTIONS = {
         DIScopeGetFile GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart
         GetCalledFunctionType GetCalledValue GetDiagInfoDescription GetElementType GetErrorMessage
         GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse
-        GetGEPSourceElementType GetInitializer GetInstructionParent GetModuleDataLayout GetNextBasicBlock
-        GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
-        GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
-        IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
-        VoidTypeInContext WriteBitcodeToMemoryBuffer""",
+        GetGEPSourceElementType GetIndices GetInitializer GetInstructionParent GetModuleDataLayout
+        GetNextBasicBlock GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType
+        GetSubprogram GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone
+        InstructionGetDebugLoc IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf
+        ValueAsMetadata VoidTypeInContext WriteBitcodeToMemoryBuffer""",
     "p:pp": """
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue""",
@@ -73,7 +73,7 @@ _FUNCTIONS = {
     "p:psqsqiiii": "GetInlineAsm",
     "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
-        GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
+        GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInlineAsmHasSideEffects GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
         IsGlobalConstant StripModuleDebugInfo""",
@@ -116,7 +116,7 @@ _FUNCTIONS = {
     "v:ps": "SetDataLayout SetSection SetTarget",
     "v:pi": """
         PassBuilderOptionsSetSLPVectorization SetExternallyInitialized SetGlobalConstant SetLinkage
-        SetVisibility""",
+        SetVisibility SetVolatile""",
     "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",

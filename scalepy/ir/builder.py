@@ -23,10 +23,14 @@ class Builder:
             llvm.PositionBuilderAtEnd(self._builder, position.reference)
         else:
             llvm.PositionBuilderBefore(self._builder, position.reference)
-            llvm.SetCurrentDebugLocation2(self._builder, llvm.InstructionGetDebugLoc(position.reference))
+            self.take_line(position)
 
     def __del__(self) -> None:
         llvm.DisposeBuilder(self._builder)
+
+    def take_line(self, instruction: Instruction) -> None:
+        """Give what follows the source line of an instruction."""
+        llvm.SetCurrentDebugLocation2(self._builder, llvm.InstructionGetDebugLoc(instruction.reference))
 
     def alloca(self, type: Type, alignment: int = 0, count: Value | None = None) -> Instruction:
         """In the address space that the module's layout gives the stack."""

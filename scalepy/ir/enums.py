@@ -135,6 +135,24 @@ class CallingConvention(IntEnum):
     AMDGPU_KERNEL = 91
 
 
+class Ordering(IntEnum):
+    NOT_ATOMIC = 0
+    UNORDERED = 1
+    MONOTONIC = 2
+    ACQUIRE = 4
+    RELEASE = 5
+    ACQUIRE_RELEASE = 6
+    SEQUENTIAL = 7
+
+    @property
+    def acquires(self) -> bool:
+        return self >= Ordering.ACQUIRE and self is not Ordering.RELEASE
+
+    @property
+    def releases(self) -> bool:
+        return self >= Ordering.RELEASE
+
+
 class Predicate(IntEnum):
     """Those below 16 compare floats."""
 

@@ -177,8 +177,8 @@ class Module(Handle):
         """Run LLVM's passes, spelled as for `opt -passes=`."""
         _run_passes(llvm.RunPasses, self, pipeline, machine)
 
-    def run_on(self, function: Function, pipeline: str) -> None:
-        _run_passes(llvm.RunPassesOnFunction, function, pipeline, None)
+    def run_on(self, function: Function, pipeline: str, machine: Machine | None = None) -> None:
+        _run_passes(llvm.RunPassesOnFunction, function, pipeline, machine)
 
 
 def _run_passes(run: Callable[..., int], subject: Handle, pipeline: str, machine: Machine | None) -> None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -22,7 +24,7 @@ from .api import (
     sized,
     take_message,
 )
-from .enums import CallingConvention, Linkage, Opcode, Predicate, ValueKind
+from .enums import CallingConvention, Linkage, Opcode, Ordering, Predicate, ValueKind
 from .types import Type
 
 # Where an attribute sits. Parameter n is at n + 1.
@@ -257,6 +259,9 @@ class Instruction(Value):
         node = llvm.MetadataAsValue(context(), llvm.MDNodeInContext2(context(), operands, len(constants)))
         llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), node)
 
+    def remove_metadata(self, kind: str) -> None:
+        llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), None)
+
     @property
     def callee(self) -> Value:
         return wrap(llvm.GetCalledValue(self.reference))
@@ -307,6 +312,10 @@ class Instruction(Value):
     def is_volatile(self) -> bool:
         return bool(llvm.GetVolatile(self.reference))
 
+    @is_volatile.setter
+    def is_volatile(self, volatile: bool) -> None:
+        llvm.SetVolatile(self.reference, volatile)
+
     @property
     def is_atomic(self) -> bool:
         return bool(llvm.IsAtomic(self.reference))
@@ -317,20 +326,24 @@ class Instruction(Value):
         return self.opcode is Opcode.OR and bool(llvm.GetIsDisjoint(self.reference))
 
     @property
-    def adds(self) -> bool:
-        """Whether an atomicrmw adds, subtracts, or counts with wrapping."""
-        return llvm.GetAtomicRMWBinOp(self.reference) in (1, 2, 15, 16)
-
-    @property
     def predicate(self) -> Predicate:
         """Of an icmp."""
         return Predicate(llvm.GetICmpPredicate(self.reference))
 
     @property
-    def is_relaxed(self) -> bool:
-        monotonic = 2
+    def ordering(self) -> Ordering:
+        """Of a fence or an access. That of a compare-and-swap is for its success."""
         read = llvm.GetCmpXchgSuccessOrdering if self.opcode is Opcode.CMPXCHG else llvm.GetOrdering
-        return bool(read(self.reference) == monotonic)
+        return Ordering(read(self.reference))
+
+    @property
+    def is_relaxed(self) -> bool:
+        return self.ordering is Ordering.MONOTONIC
+
+    @property
+    def field(self) -> int:
+        """The first index of an extractvalue."""
+        return ctypes.c_uint.from_address(llvm.GetIndices(self.reference)).value
 
     def has_scope(self, name: str) -> bool:
         scope = llvm.GetSyncScopeID(context(), *sized(name))
@@ -380,6 +393,11 @@ class Block(Handle):
         for index, successor in enumerate(self.successors):
             if successor == old:
                 llvm.SetSuccessor(self.terminator.reference, index, new.reference)
+
+    @property
+    def phis(self) -> list[Instruction]:
+        instructions = map(Instruction, chain(self.first.reference, llvm.GetNextInstruction))
+        return list(itertools.takewhile(lambda each: each.opcode is Opcode.PHI, instructions))
 
     def move_before(self, other: Block) -> None:
         llvm.MoveBasicBlockBefore(self.reference, other.reference)
@@ -533,7 +551,7 @@ class Function(GlobalValue):
         found = self._find_attribute(name, FUNCTION)
         return read_text(llvm.GetStringAttributeValue, found) if found else None
 
-    def integer_attribute(self, name: str, at: int) -> int | None:
+    def integer_attribute(self, name: str, at: int = FUNCTION) -> int | None:
         found = self._find_attribute(name, at)
         return int(llvm.GetEnumAttributeValue(found)) if found else None
 

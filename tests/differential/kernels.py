@@ -4,7 +4,6 @@ import random
 import re
 
 COUNT = 1000
-RESULT_BYTES = 192 * 8
 
 # U, W, F and D stand for expressions of u32, u64, float and double, and C for a condition. Floats are added
 # and multiplied by intrinsics, because a compiler is free to fuse the operators. And nvcc assumes that

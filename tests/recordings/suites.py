@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tests import support
 from tests.differential import kernels
+from tests.divergence import kernels as divergent_kernels
 from tests.math import catalogue as functions
 from tests.math import sweep
 from tests.matrix import forms
@@ -78,7 +79,7 @@ def _texture_results(chosen, output):
 
 
 def _kernel_results(seeds, output):
-    size = kernels.RESULT_BYTES
+    size = len(output) // len(seeds)
     return {str(seed): digest(output[index * size : (index + 1) * size]) for index, seed in enumerate(seeds)}
 
 
@@ -89,4 +90,5 @@ TEXTURES = Suite(
 )
 MATH = Suite("math", functions.calls, sweep.write, ["input.bin"], sweep.results)
 DIFFERENTIAL = Suite("differential", kernels.seeds, kernels.write, [], _kernel_results)
-SUITES = (PTX, MATRIX, TEXTURES, MATH, DIFFERENTIAL)
+DIVERGENCE = Suite("divergence", divergent_kernels.seeds, divergent_kernels.write, [], _kernel_results)
+SUITES = (PTX, MATRIX, TEXTURES, MATH, DIFFERENTIAL, DIVERGENCE)

@@ -64,8 +64,8 @@ PTX_ROUTINE(void, reset_counted_barriers)() {
   block_barrier();
 }
 
-// As on NVIDIA, a warp counts as 32 threads however many of its lanes are running. Returns the votes.
-PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote, u32 waits) {
+// As on NVIDIA, a warp counts as 32 threads however many of its lanes are running. Returns the round.
+PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote) {
   barrier %= kBarriers;
   u32 leader = __builtin_ctzg(warp_ballot(true), 0);
   u32 arrival = 1 + kVote * __builtin_popcount(warp_ballot(vote));
@@ -79,8 +79,12 @@ PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote, u32 waits)
       add(&counters[barrier], kRound - tally);
     }
   }
-  u32 round = read_warp_lane(before, leader) / kRound;
-  if (!waits) return 0;
+  return read_warp_lane(before, leader) / kRound;
+}
+
+// Returns the votes.
+PTX_ROUTINE(u32, wait_at_counted_barrier)(u32 barrier, u32 round) {
+  barrier %= kBarriers;
   while (load(&counters[barrier]) / kRound == round) __builtin_amdgcn_s_sleep(1);
   return final_votes[barrier];
 }

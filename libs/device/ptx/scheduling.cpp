@@ -1,30 +1,45 @@
-// Which lanes may go on, in a kernel that scalepy/passes/forward_progress has rebuilt.
+// Which lanes may go on, in a region that scalepy/passes/forward_progress has rebuilt.
 #include "ptx/routine.h"
 
 namespace {
 
-// What a lane waits for. Any other value is a kind of meeting.
-constexpr u32 kNothing = 0, kFinished = 1, kWholeBlock = 1 << 8;
-constexpr u32 kWait = 0, kGo = 1, kLeave = 2;
+// What a lane waits for, as in scheduler.py. Any other value is a kind of meeting.
+constexpr u32 kNothing = 0, kFinished = 1, kWholeBlock = 1 << 6;
 
 }  // namespace
 
-// Every lane that is still in the scheduler's loop calls this at once.
-PTX_ROUTINE(u32, next_turn)(u32 awaited, u32 mask) {
-  const bool live = awaited != kFinished, for_block = awaited & kWholeBlock;
+PTX_ROUTINE(u64, lanes_where)(u32 vote) { return wave_ballot(vote); }
+
+// Whether all lanes that the mask names, of those still in the region, are making this call.
+PTX_ROUTINE(u32, warp_has_gathered)(u64 live, u32 mask) {
+  return (own_warp(WaveMask(live) & ~wave_ballot(true)) & mask) == 0;
+}
+
+PTX_ROUTINE(u32, wave_has_gathered)(u64 live) { return WaveMask(live) == wave_ballot(true); }
+
+// Whether the caller's meeting can take place. All lanes that entered the region call this at once.
+PTX_ROUTINE(u32, may_meet)(u32 awaited, u32 mask) {
+  const bool live = awaited != kFinished, waits = awaited > kFinished, for_block = awaited & kWholeBlock;
   const u32 expected = warp_ballot(live) & mask;
-  bool ready = awaited == kNothing;
-  for (WaveMask pending = wave_ballot(live && !ready); pending;) {
+  bool ready = false;
+  for (WaveMask pending = wave_ballot(waits); pending;) {
     const u32 lane = __builtin_ctzg(pending);
-    const bool same = awaited == u32(__builtin_amdgcn_readlane(awaited, lane)) &&
-                      mask == u32(__builtin_amdgcn_readlane(mask, lane));
-    const WaveMask group = wave_ballot(same), absent = wave_ballot(live && !same);
-    const bool complete = for_block ? absent == 0 : (expected & ~own_warp(group)) == 0;
-    ready |= same & complete;
+    const bool same = (awaited == u32(__builtin_amdgcn_readlane(awaited, lane))) &
+                      (mask == u32(__builtin_amdgcn_readlane(mask, lane)));
+    const WaveMask group = wave_ballot(same), absent = wave_ballot(live & !same);
+    const u32 missing = expected & ~own_warp(group);
+    ready |= same & (for_block ? absent == 0 : missing == 0);
     pending &= ~group;
   }
   // Programs name lanes in a mask that never come. Rather than hang, such a meeting goes on without them.
-  const bool stuck = wave_ballot(ready) == 0, only_barriers = wave_ballot(live && !for_block) == 0;
-  ready |= stuck & (only_barriers | !for_block);
-  return !live ? kLeave : ready ? kGo : kWait;
+  const bool stuck = wave_ballot(ready | (awaited == kNothing)) == 0;
+  const bool only_barriers = wave_ballot(live & !for_block) == 0;
+  return ready | (waits & stuck & (only_barriers | !for_block));
+}
+
+// The end of the thread's stack, whose size the launch chooses. The hardware's frames grow towards it.
+PTX_ROUTINE(u32, stack_end)() {
+  constexpr u32 kStackSizeWord = 6;
+  return static_cast<const __attribute__((address_space(4))) u32 *>(
+      __builtin_amdgcn_dispatch_ptr())[kStackSizeWord];
 }

@@ -66,6 +66,7 @@ template <class Combine> PTX_INLINE u32 reduce(u32 value, u32 mask, u32 identity
 PTX_ROUTINE(u32, wave_lane)() { return wave_lane(); }
 PTX_ROUTINE(u32, read_wave_lane)(u32 value, u32 lane) { return read_wave_lane(value, lane); }
 PTX_ROUTINE(u32, ballot)(u32 vote) { return warp_ballot(vote); }
+PTX_ROUTINE(u32, active_mask)() { return warp_ballot(true); }
 PTX_ROUTINE(u32, match_b32)(u32 value) { return match(value); }
 PTX_ROUTINE(u32, match_b64)(u64 value) { return match(value); }
 

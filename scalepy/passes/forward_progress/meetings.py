@@ -7,74 +7,88 @@ undefined function, whose first argument is the mask of the lanes that take part
 from scalepy.inline_ptx.builder import ROUTINE_PREFIX
 from scalepy.ir import Builder, Function, Instruction, Linkage, Module, Opcode, Type, Value
 
+EVERY_LANE = -1
+
 _PREFIX = "scalepy.meet."
 # Stands before code that needs its lanes together but is no single routine, such as a matrix instruction.
-_GATE = "gate"
-_MARKERS = ("__scalepy_converge", "__scalepy_converge_block")
-_BLOCK_ROUTINES = ("block_barrier", "block_count")
+GATE = "gate"
+# Not a meeting, but hidden like one, so that a mask that comes from it can be told.
+_ACTIVE_MASK = "scalepy.active_mask"
+_ALIGNED_MARKER = "__scalepy_converge_aligned"
+_MARKERS = ("__scalepy_converge", "__scalepy_converge_block", _ALIGNED_MARKER)
+BLOCK_KINDS = ("block_barrier", "block_count")
+COUNTED_BARRIER = "counted_barrier"
 _EXCHANGES = ("read_wave_lane", "ballot", "match_", "all_equal", "reduce_")
-_ROUTINES = tuple(ROUTINE_PREFIX + name for name in (*_EXCHANGES, "warp_barrier", *_BLOCK_ROUTINES))
+_ROUTINES = tuple(ROUTINE_PREFIX + name for name in (*_EXCHANGES, "warp_barrier", COUNTED_BARRIER, *BLOCK_KINDS))
 
 
 def hide(module: Module) -> None:
     for marker in [call for name in _MARKERS for call in module.calls(name)]:
-        mask = marker.arguments[0] if marker.arguments else Value.integer(32, -1)
-        routines = _routines_after(marker)
+        mask = marker.arguments[0] if marker.arguments else Value.integer(32, EVERY_LANE)
+        routines = [] if marker.callee.name == _ALIGNED_MARKER else _routines_after(marker)
         for call in routines:
-            routine = call.callee
-            assert isinstance(routine, Function)
-            routine.linkage = Linkage.EXTERNAL  # so that it outlives the optimiser
-            meeting = _declare(module, routine.name.removeprefix(ROUTINE_PREFIX), routine.value_type)
-            call.replace(Builder(call).call(meeting, [mask, *call.arguments]))
+            _hide_call(module, call, _PREFIX + call.callee.name.removeprefix(ROUTINE_PREFIX), [mask])
         if not routines:
-            Builder(marker).call(_declare(module, _GATE, Type.function(Type.void())), [mask])
+            Builder(marker).call(_declare(module, _PREFIX + GATE, Type.void(), [mask]), [mask])
         marker.erase()
+    for call in module.calls(ROUTINE_PREFIX + "active_mask"):
+        _hide_call(module, call, _ACTIVE_MASK, [])
 
 
 def _routines_after(marker: Instruction) -> list[Instruction]:
     found, instruction, last = [], marker, marker.block.terminator
     while (instruction := instruction.following) != last:
         name = instruction.callee.name if instruction.opcode is Opcode.CALL else ""
-        if name in _MARKERS:
+        if name in _MARKERS or name.startswith(_PREFIX):
             break
         if name.startswith(_ROUTINES):
             found.append(instruction)
     return found
 
 
-def _declare(module: Module, name: str, type: Type) -> Function:
-    function = module.declare(_PREFIX + name, type.result, [Type.integer(32), *type.parameters])
+def _hide_call(module: Module, call: Instruction, name: str, first_arguments: list[Value]) -> None:
+    routine, arguments = call.callee, first_arguments + call.arguments
+    assert isinstance(routine, Function)
+    routine.linkage = Linkage.EXTERNAL  # so that it outlives the optimiser
+    call.replace(Builder(call).call(_declare(module, name, call.type, arguments), arguments))
+
+
+def _declare(module: Module, name: str, result: Type, arguments: list[Value]) -> Function:
+    function = module.declare(name, result, [argument.type for argument in arguments])
     for attribute in ("convergent", "nounwind", "willreturn", "nofree"):
         function.add_attribute(attribute)
-    if name.startswith(_EXCHANGES):
+    if name == _ACTIVE_MASK or is_exchange(name.removeprefix(_PREFIX)):
         function.add_attribute("memory", 0b1100)  # touches only memory that the program cannot name
     return function
 
 
-def is_meeting(function: Value) -> bool:
-    return function.name.startswith(_PREFIX)
+def kind(instruction: Instruction) -> str:
+    """The routine's name if the instruction is a meeting, or else nothing."""
+    name = instruction.callee.name if instruction.opcode is Opcode.CALL else ""
+    return name.removeprefix(_PREFIX) if name.startswith(_PREFIX) else ""
 
 
-def is_for_block(meeting: Value) -> bool:
-    return meeting.name.removeprefix(_PREFIX) in _BLOCK_ROUTINES
+def is_exchange(kind: str) -> bool:
+    return kind.startswith(_EXCHANGES)
 
 
-def is_gate(meeting: Value) -> bool:
-    return meeting.name == _PREFIX + _GATE
+def is_active_mask(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == _ACTIVE_MASK
 
 
 def calls(module: Module) -> list[Instruction]:
-    return [call for function in module.functions if is_meeting(function) for call in function.calls]
+    return [call for each in module.functions if each.name.startswith(_PREFIX) for call in each.calls]
 
 
 def reveal(module: Module) -> bool:
     """Calls the real routines again. Returns whether any needs inlining."""
     for call in calls(module):
-        routine = module.function(ROUTINE_PREFIX + call.callee.name.removeprefix(_PREFIX))
-        if routine:
+        if routine := module.function(ROUTINE_PREFIX + kind(call)):
             call.replace(Builder(call).call(routine, call.arguments[1:]))
         else:
             call.erase()
+    for call in module.calls(_ACTIVE_MASK):
+        call.replace(Builder(call).call(module.declare(ROUTINE_PREFIX + "active_mask", call.type)))
     kept = [each for each in module.definitions if each.name.startswith(ROUTINE_PREFIX) and not each.is_local]
     for routine in kept:
         routine.linkage = Linkage.INTERNAL

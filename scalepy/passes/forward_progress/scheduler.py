@@ -1,145 +1,261 @@
-"""Rebuilds a kernel as one loop, in each round of which every lane runs until it must give way.
+"""Rebuilds a region so that each lane keeps its own place in it, as on NVIDIA.
 
-A lane gives way at the end of a round of a waiting loop, at each meeting, and when it has finished. All lanes
-then come together at one block, where `next_turn` (libs/device/ptx/scheduling.cpp) says which may go on.
-Meetings take place in blocks of their own, so that lanes which came from different calls take part in one.
+The region is cut into segments: after each meeting, and round each loop in which lanes may wait. They are laid
+out in a row, and each runs for the lanes whose place it is:
+
+    do {
+      if (place == 0) { ...; place = 1; }
+      do {                                   // a loop of the region. One that waits gets only a few rounds
+        if (place == 1) { ...; shuffle; place = 2, marked as waiting unless all its partners were here; }
+        if (place == 2) { ...; place = 1 or 3; }
+      } while (any lane's place == 1);
+      ...
+      hold the meetings for which all partners are now waiting, wherever each came from;
+    } while (any lane is unfinished);
+
+Lanes that are in step pass through once, and pay a few instructions for each segment. The tests that it
+calls are in libs/device/ptx/scheduling.cpp.
 """
 
+from collections.abc import Mapping, Sequence
+
 from scalepy.inline_ptx.builder import ROUTINE_PREFIX
-from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Type, TypeKind, Value
-from scalepy.ir.flow import Loop
+from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Predicate, Type, TypeKind, Value
+from scalepy.ir.edits import rename_predecessor, split_before
+from scalepy.ir.flow import Flow, Loop
 
-from . import meetings, slots
+from . import meetings
+from .proof import Region
+from .slots import Slots
 
-ROUTINE = ROUTINE_PREFIX + "next_turn"
-
-# What a lane is waiting for, and the routine's answers.
-_NOTHING, _FINISHED, _FIRST_MEETING, _WHOLE_BLOCK = 0, 1, 2, 1 << 8
-_WAIT, _LEAVE = 0, 2
+# A lane's place is the number of a segment, or of a way out. The bits above say what it is waiting for.
+_AWAITED_SHIFT = 24
+_FINISHED, _FIRST_MEETING, _WHOLE_BLOCK = 1, 2, 1 << 6
 
 
 def _word(number: int) -> Value:
     return Value.integer(32, number)
 
 
-def rebuild(module: Module, kernel: Function, loops: list[Loop]) -> None:
-    calls = [call for call in meetings.calls(module) if call.function == kernel]
-    pauses = [_pause_on_edge(latch, loop.header) for loop in loops for latch in loop.latches]
-    for call in calls:
-        _split_before(call)
-    _split_before(next(each for each in kernel.entry.instructions if each.opcode is not Opcode.ALLOCA))
-    # The new edges pass by definitions, so no value may cross from block to block in a register.
-    slots.demote(module, kernel, [*pauses, *calls])
+def rebuild(module: Module, region: Region, patience: Mapping[Block, int]) -> None:
+    """Each meeting must have a block to itself.
 
-    scheduler = _Scheduler(module, kernel)
-    for pause in pauses:
-        scheduler.give_way_at(pause)
-    for call in calls:
-        scheduler.meet_at(call)
-    scheduler.finish()
-
-
-def _split_before(instruction: Instruction) -> None:
-    block = instruction.block
-    Builder(block.split(instruction)).jump(block)
-
-
-def _pause_on_edge(latch: Block, header: Block) -> Instruction:
-    """A jump that is taken exactly when that edge is."""
-    between = latch.function.append_block()
-    jump = Builder(between).jump(header)
-    latch.redirect(header, between)
-    for phi in header.instructions:
-        if phi.opcode is Opcode.PHI:
-            copy = Builder(phi).phi(phi.type)
-            copy.add_incoming(next(value for value, block in phi.incoming if block == latch), between)
-            for value, block in phi.incoming:
-                if block != latch:
-                    copy.add_incoming(value, block)
-            phi.replace(copy)
-    return jump
+    `patience` gives, for the header of each waiting loop, the rounds that it may run before others get a turn.
+    """
+    _Scheduler(module, region, patience).build()
 
 
 class _Scheduler:
-    def __init__(self, module: Module, kernel: Function) -> None:
-        self._module = module
-        self._kernel = kernel
-        self._ends = kernel.instructions(Opcode.RET, Opcode.UNREACHABLE)
-        self._place, self._awaited, self._mask = (self._slot(Type.integer(32)) for _ in range(3))
-        self._round_end, self._resume = kernel.append_block(), kernel.append_block()
-        self._places: list[Block] = []
-        self._meetings: dict[Value, tuple[int, Block, list[Value], Value | None]] = {}
-        self.give_way_at(kernel.entry.terminator)
+    def __init__(self, module: Module, region: Region, patience: Mapping[Block, int]) -> None:
+        self._module, self._patience = module, patience
+        self._function: Function = region.entry.function
+        self._start, self._blocks = region.entry, region.blocks | {region.entry}
+        self._before = split_before(region.entry.terminator)
+        self._line = self._before.terminator
+        self._place, self._live = self._variable(Type.integer(32)), self._variable(Type.integer(64))
+        self._result = self._variable(Type.integer(32))
+        self._arguments: dict[tuple[int, Type], Value] = {}
+        self._kinds: dict[Value, int] = {}
+        # For each block that ends a meeting, the bits to add to the place of a lane that leaves it.
+        self._awaited: dict[Block, Value] = {}
 
-    def _slot(self, type: Type) -> Value:
-        builder = Builder(self._kernel.entry.first)
-        slot = builder.alloca(type)
-        builder.store(Value.null(type), slot)
-        return slot
-
-    def give_way_at(self, jump: Instruction, awaited: int = _NOTHING) -> None:
-        (destination,) = jump.block.successors
-        builder = Builder(jump)
-        builder.store(_word(len(self._places)), self._place)
-        builder.store(_word(awaited), self._awaited)
-        self._places.append(destination)
-        jump.block.redirect(destination, self._round_end)
-
-    def meet_at(self, call: Instruction) -> None:
-        if call.callee not in self._meetings:
-            self._add_meeting(call)
-        awaited, _, argument_slots, result_slot = self._meetings[call.callee]
-        builder = Builder(call)
-        for argument, slot in zip(call.arguments, argument_slots, strict=True):
-            builder.store(argument, slot)
-        block = call.block
-        jump = Builder(block.split(call)).jump(block)
-        if result_slot:
-            call.replace(Builder(call).load(call.type, result_slot))
-        else:
-            call.erase()
-        self.give_way_at(jump, awaited)
-
-    def _add_meeting(self, call: Instruction) -> None:
-        arguments_at = [self._mask, *(self._slot(argument.type) for argument in call.arguments[1:])]
-        result_slot = None if call.type.kind is TypeKind.VOID else self._slot(call.type)
-        block = self._kernel.append_block()
-        builder = Builder(block)
-        arguments = [
-            builder.load(argument.type, slot)
-            for argument, slot in zip(call.arguments, arguments_at, strict=True)
+    def build(self) -> None:
+        for block in self._function.blocks:
+            if block in self._blocks and meetings.kind(block.first):
+                self._try_meeting(block.first)
+        exits = self._separate_exits()
+        flow = Flow(self._function)
+        order = [block for block in flow.order if block in self._blocks]
+        loops = [
+            loop
+            for loop in flow.loops
+            if loop.header in self._blocks
+            and not (loop.blocks.isdisjoint(self._awaited) and loop.blocks.isdisjoint(self._patience))
         ]
-        result = builder.call_value(call.callee_type, call.callee, arguments)
-        if result_slot:
-            builder.store(result, result_slot)
-        builder.jump(self._resume)
-        awaited = _FIRST_MEETING + len(self._meetings) + _WHOLE_BLOCK * meetings.is_for_block(call.callee)
-        self._meetings[call.callee] = awaited, block, arguments_at, result_slot
+        heads = self._find_heads(flow, order, loops)
+        numbers = {head: number for number, head in enumerate(dict.fromkeys(heads.values()))}
+        ends = {head: self._function.append_block() for head in numbers}
+        places = numbers | {block: _FINISHED << _AWAITED_SHIFT | number for number, block in enumerate(exits)}
 
-    def finish(self) -> None:
-        word = Type.integer(32)
-        # Code that only leads out of the loop would run after the last lane had left it, unlocks included.
-        for end in self._ends:
-            builder = Builder(end)
-            builder.store(_word(_FINISHED), self._awaited)
-            builder.jump(self._round_end)
-            end.erase()
-        go, leave = self._kernel.append_block(), self._kernel.append_block()
-        turn = self._kernel.append_block()
-        self._kernel.entry.redirect(self._round_end, turn)
-        builder = Builder(turn)
-        awaited = builder.load(word, self._awaited)
-        answer = builder.call(
-            self._module.declare(ROUTINE, word, [word, word]), [awaited, builder.load(word, self._mask)]
-        )
-        builder.switch(answer, {_WAIT: self._round_end, _LEAVE: leave}, go)
-        # The only back edge. Its convergent call keeps it so, and lanes wait here for the rest of the round.
-        builder = Builder(self._round_end)
-        builder.call(self._module.intrinsic("llvm.amdgcn.wave.barrier"))
-        builder.jump(turn)
-        Builder(leave).ret()
-        Builder(go).switch(
-            awaited, {number: block for number, block, _, _ in self._meetings.values()}, self._resume
-        )
-        builder = Builder(self._resume)
-        builder.switch(builder.load(word, self._place), dict(enumerate(self._places[1:], 1)), self._places[0])
+        after = self._leave_by(exits, places)
+        slots = Slots(flow, heads, after)
+        slots.load()
+        for block, head in heads.items():
+            for target in flow.successors[block]:
+                if target in places:
+                    edge = self._function.append_block()
+                    builder = self._builder(edge)
+                    slots.store(builder, block, target)
+                    place = builder.binary(Opcode.OR, self._awaited.get(block, _word(0)), _word(places[target]))
+                    builder.store(place, self._place)
+                    builder.jump(ends[head])
+                    block.redirect(target, edge)
+        slots.erase_phis()
+
+        top = self._function.append_block()
+        self._before.redirect(self._start, top)
+        builder = Builder(self._before.terminator)
+        builder.store(_word(0), self._place)
+        builder.store(self._lanes_where(builder, Value.integer(1, 1)), self._live)
+        self._end_round(self._lay_out(top, numbers, ends, loops), top, after)
+
+    def _builder(self, block: Block) -> Builder:
+        builder = Builder(block)
+        builder.take_line(self._line)
+        return builder
+
+    def _variable(self, type: Type) -> Value:
+        return Builder(self._function.entry.first).alloca(type)
+
+    def _argument(self, position: int, type: Type) -> Value:
+        if (position, type) not in self._arguments:
+            self._arguments[position, type] = self._variable(type)
+            Builder(self._before.terminator).store(Value.null(type), self._arguments[position, type])
+        return self._arguments[position, type]
+
+    def _routine(self, builder: Builder, name: str, width: int, arguments: Sequence[Value]) -> Value:
+        types = [argument.type for argument in arguments]
+        return builder.call(self._module.declare(ROUTINE_PREFIX + name, Type.integer(width), types), arguments)
+
+    def _lanes_where(self, builder: Builder, condition: Value) -> Value:
+        return self._routine(builder, "lanes_where", 64, [builder.cast(Opcode.ZEXT, condition, Type.integer(32))])
+
+    def _any(self, builder: Builder, condition: Value) -> Value:
+        return _is_set(builder, self._lanes_where(builder, condition))
+
+    def _is_at(self, builder: Builder, number: int) -> Value:
+        return builder.compare(Predicate.EQ, builder.load(Type.integer(32), self._place), _word(number))
+
+    def _separate_exits(self) -> list[Block]:
+        """Gives each way out a block outside the region, and returns those."""
+        exits = []
+        for block in self._function.blocks:
+            if block not in self._blocks:
+                continue
+            if not block.successors:
+                # What comes before a return or a trap stays inside, as other lanes may be waiting for it.
+                self._blocks.remove(block)
+                self._blocks.add(split_before(block.terminator))
+                exits.append(block)
+            for target in dict.fromkeys(block.successors):
+                if target not in self._blocks:
+                    exits.append(between := self._function.append_block())
+                    self._builder(between).jump(target)
+                    block.redirect(target, between)
+                    rename_predecessor(target, block, between)
+        return exits
+
+    def _try_meeting(self, call: Instruction) -> None:
+        """Holds the meeting where it is if all partners are there. If not, its lanes will wait for them."""
+        kind, builder = meetings.kind(call), Builder(call)
+        is_for_block = kind in meetings.BLOCK_KINDS
+        number = self._kinds.setdefault(call.callee, _FIRST_MEETING + len(self._kinds) + _WHOLE_BLOCK * is_for_block)
+        for position, argument in enumerate(call.arguments):
+            builder.store(argument, self._argument(position, argument.type))
+        live = builder.load(Type.integer(64), self._live)
+        if is_for_block:
+            gathered = _is_set(builder, self._routine(builder, "wave_has_gathered", 32, [live]))
+        else:
+            gathered = _is_set(builder, self._routine(builder, "warp_has_gathered", 32, [live, call.operand(0)]))
+        awaited = builder.select(gathered, _word(0), _word(number << _AWAITED_SHIFT))
+
+        if call.block.successors[0] not in self._blocks:
+            self._blocks.add(split_before(call.block.terminator))  # a place inside at which to wait
+        block, jump = call.block, call.block.terminator
+        if call.users:
+            call.replace_uses(Builder(block.successors[0].first).load(call.type, self._result))
+            Builder(jump).store(call, self._result)
+        # The others do no harm when they are tried in vain.
+        if is_for_block or kind == meetings.COUNTED_BARRIER:
+            test, attempt = split_before(call), split_before(jump)
+            old = test.terminator
+            Builder(old).branch(gathered, attempt, block)
+            old.erase()
+            self._blocks |= {test, attempt}
+        self._awaited[block] = awaited
+
+    def _find_heads(self, flow: Flow, order: list[Block], loops: list[Loop]) -> dict[Block, Block]:
+        """For each block, the first of its segment."""
+        heads, chosen = {self._start: self._start}, set(loops)
+        for block in order[1:]:
+            earlier = flow.earlier(block)
+            continues = len({heads[each] for each in earlier}) == 1 and all(
+                each not in self._awaited and chosen.isdisjoint({*flow.nests[each]} ^ {*flow.nests[block]})
+                for each in earlier
+            )
+            heads[block] = heads[earlier[0]] if continues else block
+        return heads
+
+    def _leave_by(self, exits: list[Block], places: dict[Block, int]) -> Block:
+        after = self._function.append_block()
+        builder = self._builder(after)
+        place = builder.load(Type.integer(32), self._place)
+        if exits:
+            builder.switch(place, {places[block]: block for block in exits[1:]}, exits[0])
+        else:
+            builder.unreachable()
+        return after
+
+    def _lay_out(
+        self, current: Block, numbers: dict[Block, int], ends: dict[Block, Block], loops: list[Loop]
+    ) -> Block:
+        """Joins the segments in a row that starts with an empty block, and returns the empty one at its end."""
+        repeating = {loop.header: loop for loop in loops if self._patience.get(loop.header) != 1}
+        unclosed: list[tuple[Loop, Block, Value]] = []
+        for head in [*numbers, None]:
+            while unclosed and head not in unclosed[-1][0].blocks:
+                loop, top, rounds = unclosed.pop()
+                builder, current = self._builder(current), self._function.append_block()
+                again = self._any(builder, self._is_at(builder, numbers[loop.header]))
+                if most := self._patience.get(loop.header):
+                    count = builder.binary(Opcode.ADD, builder.load(Type.integer(32), rounds), _word(1))
+                    builder.store(count, rounds)
+                    again = builder.binary(Opcode.AND, again, builder.compare(Predicate.ULT, count, _word(most)))
+                builder.branch(again, top, current)
+            if head is None:
+                break
+            if head in repeating:
+                builder, current = self._builder(current), self._function.append_block()
+                builder.store(_word(0), rounds := self._variable(Type.integer(32)))
+                builder.jump(current)
+                unclosed.append((repeating[head], current, rounds))
+            builder, current = self._builder(current), ends[head]
+            builder.branch(self._is_at(builder, numbers[head]), head, current)
+        return current
+
+    def _end_round(self, current: Block, top: Block, after: Block) -> None:
+        """Finished lanes stay until all are, so that the loop's own branches are uniform."""
+        builder = self._builder(current)
+        place = builder.load(Type.integer(32), self._place)
+        awaited = builder.binary(Opcode.LSHR, place, _word(_AWAITED_SHIFT))
+        live = self._lanes_where(builder, builder.compare(Predicate.NE, awaited, _word(_FINISHED)))
+        builder.store(live, self._live)
+        if self._kinds:
+            holding, latch = self._function.append_block(), self._function.append_block()
+            someone_waits = self._any(builder, builder.compare(Predicate.UGT, awaited, _word(_FINISHED)))
+            builder.branch(someone_waits, holding, latch)
+            self._hold_meetings(self._builder(holding), place, awaited).jump(latch)
+            builder = self._builder(latch)
+        builder.branch(_is_set(builder, live), top, after)
+
+    def _hold_meetings(self, builder: Builder, place: Value, awaited: Value) -> Builder:
+        mask = builder.load(Type.integer(32), self._argument(0, Type.integer(32)))
+        ready = _is_set(builder, self._routine(builder, "may_meet", 32, [awaited, mask]))
+        chosen = builder.select(ready, awaited, _word(0))
+        for meeting, number in self._kinds.items():
+            assert isinstance(meeting, Function)
+            held, onward = self._function.append_block(), self._function.append_block()
+            builder.branch(builder.compare(Predicate.EQ, chosen, _word(number)), held, onward)
+            builder = self._builder(held)
+            types = enumerate(meeting.value_type.parameters)
+            result = builder.call(meeting, [builder.load(type, self._argument(n, type)) for n, type in types])
+            if result.type.kind is not TypeKind.VOID:
+                builder.store(result, self._result)
+            builder.store(builder.binary(Opcode.AND, place, _word((1 << _AWAITED_SHIFT) - 1)), self._place)
+            builder.jump(onward)
+            builder = self._builder(onward)
+        return builder
+
+
+def _is_set(builder: Builder, number: Value) -> Value:
+    return builder.compare(Predicate.NE, number, Value.null(number.type))

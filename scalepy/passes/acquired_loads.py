@@ -1,0 +1,64 @@
+"""Keeps the loads that follow an acquire out of AMD's scalar cache, which no acquire invalidates.
+
+LLVM makes a uniform load scalar if nothing earlier in the kernel may write there, and for that it counts
+neither fences nor atomics on other memory. It does count an empty asm statement that clobbers memory.
+This runs as late as IR can be changed, so that the statement hinders nothing else.
+"""
+
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Type, Value
+from scalepy.ir.flow import Flow
+
+from .forward_progress.effects import writes
+from .spaces import SHARED
+
+# An acquiring load counts as a write already, and so does a call.
+_OVERLOOKED = (Opcode.FENCE, Opcode.ATOMIC_RMW, Opcode.CMPXCHG)
+
+
+def run(module: Module) -> None:
+    type = Type.function(Type.void())
+    for kernel in module.kernels:
+        acquires = [each for each in kernel.instructions(*_OVERLOOKED) if each.ordering.acquires]
+        # A wave's own writes come earlier in its code, where LLVM sees them.
+        acquires = [each for each in acquires if not each.has_scope("wavefront") and not each.has_scope("singlethread")]
+        if acquires and not _publishes(kernel):
+            acquires = [each for each in acquires if not each.has_scope("workgroup")]
+        for acquire in acquires:
+            Builder(acquire.following).call_value(type, Value.inline_asm(type, "", "~{memory}", True), [])
+        for load in kernel.instructions(Opcode.LOAD) if acquires else ():
+            load.remove_metadata("amdgpu.noclobber")  # an earlier finding, made in the same way
+
+
+def _publishes(kernel: Function) -> bool:
+    """Whether a thread may release a write to global memory. If none does, its block has none to acquire."""
+    flow = Flow(kernel)
+    writers = {}
+    for block in flow.successors:
+        has_written = False
+        for instruction in block.instructions:
+            has_written = has_written or _writes_global(instruction)
+            if has_written and _releases(instruction):
+                return True
+        writers[block] = has_written
+    releasing = [block for block in flow.successors if any(map(_releases, block.instructions))]
+    earlier = flow.leading_to(each for block in releasing for each in flow.predecessors[block])
+    return any(writers[block] for block in earlier)
+
+
+def _writes_global(instruction: Instruction) -> bool:
+    if not writes(instruction):
+        return False
+    return instruction.operand(int(instruction.opcode is Opcode.STORE)).type != Type.pointer(SHARED) or _calls(instruction)
+
+
+def _calls(instruction: Instruction) -> bool:
+    if instruction.opcode is not Opcode.CALL:
+        return False
+    callee = instruction.callee
+    return not isinstance(callee, Function) or not callee.is_intrinsic
+
+
+def _releases(instruction: Instruction) -> bool:
+    if instruction.opcode in (*_OVERLOOKED, Opcode.STORE):
+        return instruction.ordering.releases
+    return _calls(instruction)
