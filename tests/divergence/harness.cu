@@ -92,6 +92,7 @@ struct Launch {
 int main(int argc, char **argv) {
   std::vector<Memory> results(sizeof launches / sizeof *launches);
   Memory *memory;
+  cudaDeviceSetLimit(cudaLimitStackSize, 4096);
   cudaMalloc(&memory, results.size() * sizeof(Memory));
   cudaMemcpy(memory, results.data(), results.size() * sizeof(Memory), cudaMemcpyHostToDevice);
   for (const Launch &launch : launches) launch.kernel<<<1, launch.block>>>(memory + (&launch - launches));

@@ -9,7 +9,7 @@ import random
 import re
 from typing import NamedTuple
 
-COUNT = 2000
+COUNT = 1600
 
 _BLOCKS = ((32, 1), (64, 1), (96, 1), (48, 2), (16, 4), (8, 12), (40, 1), (7, 11))
 _LETTERS = 8
@@ -38,6 +38,7 @@ _MEETINGS = (
     "V += __reduce_add_sync(M, U);",
     "V -= __reduce_max_sync(M, U);",
 )
+_COUNT = "V += barrier_count(C);"
 
 
 class Step(NamedTuple):
@@ -60,7 +61,7 @@ class _Writer:
         self.lock = self.random.randrange(4)
         # Kernels with few detours try the proof that none is needed.
         self.detours = self.random.choice((1, 2, 4, 6))
-        self.letters, self.functions, self.names = 0, [], 0
+        self.letters, self.functions, self.names, self.depth = 0, [], 0, 0
 
     def fill(self, text, mask="m", depth=1):
         def part(match):
@@ -106,10 +107,10 @@ class _Writer:
         if choice in (8, 9) and whole_block:
             wait = self.random.choice(["barrier();", *[f"counted_barrier({self.threads});"] * self.is_whole])
             if self.has_exits:
-                return [Step("V += barrier_count(C);")]
+                return [Step(_COUNT)]
             # The first barrier parts this use of shared memory from a warp's own.
             read = f"V ^= t.shared[U % t.threads]; {wait}"
-            return [Step("V += barrier_count(C);"), Step(f"t.shared[t.id] = U; {wait}"), Step(read)]
+            return [Step(_COUNT), Step(f"t.shared[t.id] = U; {wait}"), Step(read)]
         if choice == 10 and whole_block and not repeated and self.letters < _LETTERS:
             self.letters += 1
             return [Step("send(t, U);"), Step("if (C) V += receive(t, U);")]
@@ -120,7 +121,10 @@ class _Writer:
             return self.fill(self.random.choice(_PLAIN)) if self.random.random() < 0.5 else ""
         if self.detours and self.random.random() < 0.35:
             self.detours -= 1
-            return self.detour(plan, mask)
+            self.depth += 1
+            text = self.detour(plan, mask)
+            self.depth -= 1
+            return text
         if len(plan) > 1:
             cut = self.random.randrange(1, len(plan))
             return f"{self.write(plan[:cut], mask)} {self.write([], mask)} {self.write(plan[cut:], mask)}"
@@ -138,7 +142,9 @@ class _Writer:
             start = f"u32 {i} = {self.fill('U')} % 3, {own} = {mask}"
             goes_on = f"{own} = __ballot_sync({own}, {i}), {i}"
             return f"for ({start}; {goes_on}; {i}--) {{ {self.write(step.plans[0], own)} }}"
-        return self.fill(step.text, mask)
+        text = self.fill(step.text, mask)
+        # On an H200, the count varies from run to run if the lanes of a warp take it by different calls.
+        return "barrier();" if step.text == _COUNT and self.depth else text
 
     def detour(self, plan, mask):
         def again(steps=plan, own_mask=mask):

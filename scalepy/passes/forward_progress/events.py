@@ -69,8 +69,11 @@ class Events:
             return EVERYTHING if self._wave_size == 32 else ~OF_WAVE
         return 0
 
-    def ahead(self, function: Function, flow: Flow) -> dict[Block, int]:
-        """For each block, what a lane that starts there can do while another lane is held up."""
+    def ahead(self, function: Function, flow: Flow, scheduled: set[Block]) -> dict[Block, int]:
+        """For each block, what a lane that starts there can do while another lane is held up.
+
+        A scheduled meeting holds nobody back, as that other lane may have been to it by another call.
+        """
         doomed: set[Block] = set()
         steps = []
         for block in reversed(flow.order):
@@ -83,7 +86,7 @@ class Events:
                     offered |= (STOP if block in doomed else WRITE) & passing
                 if instruction.opcode is Opcode.CALL:
                     offered |= self._offered_by(instruction) & passing
-                    passing &= ~self._held_back_by(instruction)
+                    passing &= EVERYTHING if block in scheduled else ~self._held_back_by(instruction)
             if end is Opcode.RET and not function.is_kernel:
                 offered |= passing  # whatever its callers do next
             steps.append((block, offered, passing))

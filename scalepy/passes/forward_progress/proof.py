@@ -38,7 +38,7 @@ class Proof:
     ) -> None:
         self._module, self._machine, self._wave_size = module, machine, wave_size
         self._function, self._flow = function, flow
-        self._ahead = known.ahead(function, flow)
+        self._known = known
         self._parent = last_gatherings(flow)
         # Each place where lanes wait: its block, what they need, and the block that named its lanes, if any.
         self._waits: list[tuple[Block, int, Block | None]] = [
@@ -50,10 +50,12 @@ class Proof:
         self._needed = dict.fromkeys(flow.order, 0)
         for block, needed, _ in self._waits:
             self._needed[block] |= needed
+        # Given the blocks that are scheduled so far.
+        self._ahead: dict[Block, int] = {}
         self._absences: list[tuple[Absence, int]] = []
 
     def holds(self) -> bool:
-        return not self._unproven(set())
+        return not self._waits or not self._unproven(set())
 
     def regions(self) -> list[Region]:
         """What must be scheduled. A region is made of whole blocks, so short ones make it tighter."""
@@ -71,6 +73,7 @@ class Proof:
         return regions
 
     def _unproven(self, scheduled: set[Block]) -> list[Block]:
+        self._ahead = self._known.ahead(self._function, self._flow, scheduled)
         self._absences = list(self._find_absences(scheduled))
         return [block for block, needed, since in self._waits if needed & self._elsewhere(block, since)]
 

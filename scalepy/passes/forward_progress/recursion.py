@@ -144,7 +144,7 @@ def _make_step(module: Module, function: Function, frames: dict[Function, _Frame
     step = _add_function(module, f"{function.name}.step", Type.function(pointer, [pointer]))
     step.copy_attributes(function)
     step.remove_attribute("memory")
-    dispatch, first, (base,) = step.append_block(), function.entry, step.parameters
+    dispatch, (base,) = step.append_block(), step.parameters
     step.take_body(function)
 
     builder = Builder(dispatch)
@@ -159,7 +159,7 @@ def _make_step(module: Module, function: Function, frames: dict[Function, _Frame
         inner.ret(inner.offset(base, frame.size))
         end.erase()
     places = {number: _suspend_at(call, number, base, frames) for number, call in enumerate(frame.calls, 1)}
-    builder.switch(builder.load(Type.integer(32), builder.offset(base, _PLACE_OFFSET)), places, first)
+    builder.switch(builder.load(Type.integer(32), builder.offset(base, _PLACE_OFFSET)), places, step.blocks[1])
     return step
 
 
