@@ -25,8 +25,11 @@ def run(module: Module) -> None:
             acquires = [each for each in acquires if not each.has_scope("workgroup")]
         for acquire in acquires:
             Builder(acquire.following).call_value(type, Value.inline_asm(type, "", "~{memory}", True), [])
-        for load in kernel.instructions(Opcode.LOAD) if acquires else ():
-            load.remove_metadata("amdgpu.noclobber")  # an earlier finding, made in the same way
+        if acquires:
+            for position in range(1, len(kernel.parameters) + 1):
+                kernel.remove_attribute("noalias", position)  # or the statement could not reach that memory
+            for load in kernel.instructions(Opcode.LOAD):
+                load.remove_metadata("amdgpu.noclobber")  # an earlier finding, made in the same way
 
 
 def _publishes(kernel: Function) -> bool:

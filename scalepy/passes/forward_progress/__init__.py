@@ -39,7 +39,7 @@ def run(module: Module, machine: Machine, wave_size: int, link_library: Callable
     holders = _holders(module, listeners)
     calls.name_targets(module, holders)
     survey = _Survey(module, machine, wave_size, listeners, holders)
-    while callees := calls.reached_from(survey.unproven_kernels, survey.blocking):
+    if callees := calls.entangled_with(survey.unproven_kernels, survey.blocking):
         _inline(module, machine, callees)
         listeners = waiting.Listeners(module)
         survey = _Survey(module, machine, wave_size, listeners, _holders(module, listeners))
@@ -118,7 +118,7 @@ class _Survey:
         rounds = {loop.header: patience[loop.latches[0].terminator] for loop in loops}
         for region in self._proof(kernel, flow, loops).regions():
             inside = (each for block in flow.order if block in region.blocks for each in block.instructions)
-            _refuse(filter(_frees_stack, inside), "a local array whose size is not a constant goes out of scope")
+            _refuse(filter(_moves_stack, inside), "stack is allocated or freed at run time")
             scheduler.rebuild(self._module, region, rounds)
 
 
@@ -140,8 +140,11 @@ def _has_fixed_size(variable: Instruction) -> bool:
     return variable.operand(0).is_constant and variable.block == variable.function.entry
 
 
-def _frees_stack(instruction: Instruction) -> bool:
-    return instruction.opcode is Opcode.CALL and instruction.callee.name.startswith("llvm.stackrestore")
+def _moves_stack(instruction: Instruction) -> bool:
+    """The stack pointer is the whole wave's."""
+    if instruction.opcode is Opcode.CALL:
+        return instruction.callee.name.startswith("llvm.stackrestore")
+    return instruction.opcode is Opcode.ALLOCA
 
 
 def _refuse(places: Iterable[Instruction], reason: str) -> None:

@@ -68,6 +68,17 @@ def reached_from(starts: Iterable[Function], among: set[Function]) -> set[Functi
     return found
 
 
+def entangled_with(kernels: list[Function], among: set[Function]) -> set[Function]:
+    """The functions that the kernels call, with all that call those, and so on. Kernels are left out."""
+    found = reached_from(kernels, among)
+    while True:
+        callers = callers_of(found, lambda _: True)
+        more = {each for each in callers if not each.is_kernel} | reached_from(callers - found, among)
+        if more == found:
+            return found
+        found = more
+
+
 def inline(module: Module, machine: Machine, functions: set[Function]) -> None:
     callers = [each for each in callers_of(functions, lambda _: True) if each.is_kernel]
     for function in functions:
