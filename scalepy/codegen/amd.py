@@ -80,10 +80,9 @@ def compile(
     half_products.run(module)
     wide_layout.run(module)
     fixed_frames.run(module)
-    near_parameters = {}
     if not settings.line_info:
         module.strip_debug_info()
-        near_parameters = near_offsets.run(module)
+    near_parameters = near_offsets.run(module)
     with machine.paused_before(else_values.RUNS_BEFORE, module):
         near_offsets.keep_beside_accesses(module)
         else_values.run(module)

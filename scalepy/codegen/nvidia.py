@@ -4,7 +4,6 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module, Opcode
 from scalepy.passes import (
-    batched_searches,
     float_modes,
     inline_asm,
     internalize,
@@ -43,8 +42,7 @@ def compile(
     wide_copies.run(module)
     if not settings.line_info:
         module.strip_debug_info()
-        batched_searches.run(module)
-        merged_blocks.run(module)
+    merged_blocks.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
     ptx = _machine(target, settings, _allows_short_pointers(module)).assembly(module) + b"\0"
     name = f"compute_{target.architecture}"

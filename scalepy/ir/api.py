@@ -79,9 +79,9 @@ _FUNCTIONS = {
         IsGlobalConstant StripModuleDebugInfo""",
     "u:p": """
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
-        DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
-        GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
-        GetVectorSize""",
+        DILocationGetLine DISubprogramGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv
+        GetInstructionCallConv GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors
+        GetPointerAddressSpace GetVectorSize""",
     "q:p": "GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
     "u:ps": "GetNamedMetadataNumOperands",

@@ -587,6 +587,14 @@ class Function(GlobalValue):
         self.remove_attribute("optnone")
         self.add_attribute("alwaysinline")
 
+    @property
+    def location(self) -> Location | None:
+        """Where it is defined, if it has line information."""
+        if not (subprogram := llvm.GetSubprogram(self.reference)):
+            return None
+        file = read_text(llvm.DIFileGetFilename, llvm.DIScopeGetFile(subprogram))
+        return Location(file, llvm.DISubprogramGetLine(subprogram))
+
     def take_body(self, source: Function) -> None:
         """Move another function's blocks and line information here. Its parameters stay in use."""
         for block in source.blocks:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from scalepy.ir import Builder, Function, Module
+from scalepy.ir.lines import empty_body
 
 
 def make(module: Module, kernels: Iterable[Function], suffix: str) -> list[Function]:
@@ -17,9 +18,8 @@ def make(module: Module, kernels: Iterable[Function], suffix: str) -> list[Funct
             if type := kernel.type_attribute("byval", position):
                 by_value.append((kernel, type, position))
                 kernel.remove_attribute("byval", position)  # or inlining would copy the argument again
-        builder = Builder(copy.append_block())
+        builder = Builder(empty_body(module, copy, kernel))
         builder.call(kernel, copy.parameters).add_attribute("alwaysinline")
-        builder.ret()
         copies.append(copy)
     if copies:
         module.run("always-inline")
