@@ -86,7 +86,9 @@ class Flow:
     def order(self) -> list[Block]:
         """Only latches branch backwards in it, and the blocks of a loop stand together."""
         rank = {block: -number for number, block in enumerate(self._postorder)}
-        return sorted(rank, key=lambda block: [*(rank[loop.header] for loop in self.nests[block]), rank[block]])
+        return sorted(
+            rank, key=lambda block: [*(rank[loop.header] for loop in self.nests[block]), rank[block]]
+        )
 
     @cached_property
     def position(self) -> dict[Block, int]:

@@ -28,7 +28,9 @@ def empty_body(module: Module, function: Function, model: Function) -> Instructi
     """
     if not (location := model.location):
         return Builder(function.append_block()).ret()
-    text = _TEXT.format(stub=_NAME, file=_escape(location.file), name=_escape(function.name), line=location.line)
+    text = _TEXT.format(
+        stub=_NAME, file=_escape(location.file), name=_escape(function.name), line=location.line
+    )
     module.link(Module.parse(text))
     stub = module.function(_NAME)
     assert stub

@@ -1,4 +1,4 @@
-"""LLVM's uniformity analysis for AMDGPU. The C API reaches it through the pass that annotates its findings."""
+"""LLVM's uniformity analysis for AMDGPU. The C API reaches it through the pass that notes its findings."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack

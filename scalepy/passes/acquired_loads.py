@@ -20,7 +20,11 @@ def run(module: Module) -> None:
     for kernel in module.kernels:
         acquires = [each for each in kernel.instructions(*_OVERLOOKED) if each.ordering.acquires]
         # A wave's own writes come earlier in its code, where LLVM sees them.
-        acquires = [each for each in acquires if not each.has_scope("wavefront") and not each.has_scope("singlethread")]
+        acquires = [
+            each
+            for each in acquires
+            if not each.has_scope("wavefront") and not each.has_scope("singlethread")
+        ]
         if acquires and not _publishes(kernel):
             acquires = [each for each in acquires if not each.has_scope("workgroup")]
         for acquire in acquires:
@@ -51,7 +55,9 @@ def _publishes(kernel: Function) -> bool:
 def _writes_global(instruction: Instruction) -> bool:
     if not writes(instruction):
         return False
-    return instruction.operand(int(instruction.opcode is Opcode.STORE)).type != Type.pointer(SHARED) or _calls(instruction)
+    return instruction.operand(int(instruction.opcode is Opcode.STORE)).type != Type.pointer(
+        SHARED
+    ) or _calls(instruction)
 
 
 def _calls(instruction: Instruction) -> bool:

@@ -4,18 +4,20 @@
 namespace {
 
 // What a lane waits for, as in scheduler.py. Any other value is a kind of meeting.
-constexpr u32 kNothing = 0, kFinished = 1, kWholeBlock = 1 << 6;
+constexpr u32 kNothing = 0, kFinished = 1, kWholeBlock = 32;
 
 }  // namespace
 
 PTX_ROUTINE(u64, lanes_where)(u32 vote) { return wave_ballot(vote); }
 
-// Whether all lanes that the mask names, of those still in the region, are making this call.
-PTX_ROUTINE(u32, warp_has_gathered)(u64 live, u32 mask) {
-  return (own_warp(WaveMask(live) & ~wave_ballot(true)) & mask) == 0;
+// How many of the lanes that are still in the region, and that the mask names, are not making this call.
+PTX_ROUTINE(u32, missing_from_warp)(u64 live, u32 mask) {
+  return __builtin_popcount(own_warp(WaveMask(live) & ~wave_ballot(true)) & mask);
 }
 
-PTX_ROUTINE(u32, wave_has_gathered)(u64 live) { return WaveMask(live) == wave_ballot(true); }
+PTX_ROUTINE(u32, missing_from_wave)(u64 live) {
+  return __builtin_popcountg(WaveMask(live) & ~wave_ballot(true));
+}
 
 // Whether the caller's meeting can take place. All lanes that entered the region call this at once.
 PTX_ROUTINE(u32, may_meet)(u32 awaited, u32 mask) {

@@ -73,7 +73,12 @@ class _Survey:
     """Which functions of a module have lanes that wait, and which kernels cannot be shown to be safe."""
 
     def __init__(
-        self, module: Module, machine: Machine, wave_size: int, listeners: waiting.Listeners, holders: set[Function]
+        self,
+        module: Module,
+        machine: Machine,
+        wave_size: int,
+        listeners: waiting.Listeners,
+        holders: set[Function],
     ) -> None:
         self._module, self._machine, self._wave_size = module, machine, wave_size
         self.blocking = callers_of(holders, lambda _: True)
@@ -81,8 +86,12 @@ class _Survey:
         for function in filter(self.blocking.__contains__, module.definitions):
             module.run_on(function, CANONICAL_FORM)
             self._flows[function] = Flow(function)
-        self._loops = {function: listeners.waiting_loops(function, flow) for function, flow in self._flows.items()}
-        self._events = Events(module, wave_size, [function for function, loops in self._loops.items() if loops])
+        self._loops = {
+            function: listeners.waiting_loops(function, flow) for function, flow in self._flows.items()
+        }
+        self._events = Events(
+            module, wave_size, [function for function, loops in self._loops.items() if loops]
+        )
         unproven = [
             function
             for function, flow in self._flows.items()
@@ -97,7 +106,11 @@ class _Survey:
     def keep_latches(self) -> None:
         """The code generator drops an empty latch, and lanes then need not end a round together."""
         for function, flow in self._flows.items():
-            waits = {call.block for call in function.instructions(Opcode.CALL) if self._events.needed_by(call)}
+            waits = {
+                call.block
+                for call in function.instructions(Opcode.CALL)
+                if meetings.kind(call) or call.callee in self.blocking
+            }
             waits |= {loop.header for loop in self._loops[function]}
             for loop in flow.loops:
                 (latch,) = loop.latches
@@ -108,7 +121,8 @@ class _Survey:
         # Splitting a block keeps its branch, so each loop is known by its latch's.
         flow = self._flows[kernel]
         patience = {
-            loop.latches[0].terminator: 1 if waiting.spins(flow, loop) else _PATIENCE for loop in self._loops[kernel]
+            loop.latches[0].terminator: 1 if waiting.spins(flow, loop) else _PATIENCE
+            for loop in self._loops[kernel]
         }
         for call in filter(meetings.kind, kernel.instructions(Opcode.CALL)):
             split_before(call)

@@ -27,7 +27,7 @@ class Absence:
         self._flow, self._divergent, self._ahead = flow, divergent, ahead
         self._parent = last_gatherings(flow)
         self._loops = {loop.header: loop for loop in flow.loops}
-        # Where lanes may have gone that were at a block's parent, and that were in an earlier round of a loop.
+        # Where lanes may have gone that were at a block's parent, or in an earlier round of a loop.
         self._passed_by: dict[Block, set[Block]] = {}
         self._left: dict[Loop, set[Block]] = {}
         for block in flow.order[1:]:

@@ -2,7 +2,19 @@
 
 from collections.abc import Iterable
 
-from scalepy.ir import Builder, Function, Instruction, Linkage, Machine, Module, Opcode, Predicate, Type, TypeKind, ValueKind
+from scalepy.ir import (
+    Builder,
+    Function,
+    Instruction,
+    Linkage,
+    Machine,
+    Module,
+    Opcode,
+    Predicate,
+    Type,
+    TypeKind,
+    ValueKind,
+)
 from scalepy.ir.edits import split_before
 
 from ..inline_asm_state import callers_of
@@ -28,7 +40,9 @@ def name_targets(module: Module, holders: Iterable[Function]) -> None:
     reaching = callers_of(holders, lambda _: True)
     named: set[Function] = set()
     while targets := [
-        each for each in module.definitions if each in reaching - named and not each.is_kernel and is_addressed(each)
+        each
+        for each in module.definitions
+        if each in reaching - named and not each.is_kernel and is_addressed(each)
     ]:
         for call in indirect(module):
             for target in targets:

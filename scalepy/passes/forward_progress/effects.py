@@ -43,7 +43,9 @@ def writes(instruction: Instruction) -> bool:
         return False
     if not callee.is_intrinsic:
         return True
-    return any(map(_is_open_to_others, instruction.arguments[: 1 if callee.name.startswith(_TRANSFERS) else None]))
+    return any(
+        map(_is_open_to_others, instruction.arguments[: 1 if callee.name.startswith(_TRANSFERS) else None])
+    )
 
 
 def listens(instruction: Instruction) -> bool:

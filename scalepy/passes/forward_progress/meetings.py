@@ -19,7 +19,9 @@ _MARKERS = ("__scalepy_converge", "__scalepy_converge_block", _ALIGNED_MARKER)
 BLOCK_KINDS = ("block_barrier", "block_count")
 COUNTED_BARRIER = "counted_barrier"
 _EXCHANGES = ("read_wave_lane", "ballot", "match_", "all_equal", "reduce_")
-_ROUTINES = tuple(ROUTINE_PREFIX + name for name in (*_EXCHANGES, "warp_barrier", COUNTED_BARRIER, *BLOCK_KINDS))
+_ROUTINES = tuple(
+    ROUTINE_PREFIX + name for name in (*_EXCHANGES, "warp_barrier", COUNTED_BARRIER, *BLOCK_KINDS)
+)
 
 
 def hide(module: Module) -> None:
@@ -73,7 +75,9 @@ def is_exchange(kind: str) -> bool:
 
 
 def is_active_mask(value: Value) -> bool:
-    return isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == _ACTIVE_MASK
+    return (
+        isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == _ACTIVE_MASK
+    )
 
 
 def calls(module: Module) -> list[Instruction]:

@@ -81,7 +81,7 @@ class Proof:
         return union(absence.events(block, since) & concerns for absence, concerns in self._absences)
 
     def _find_absences(self, scheduled: set[Block]) -> Iterator[tuple[Absence, int]]:
-        """Each with the events that it speaks for. In a wave of 64, a warp's meetings ignore the other warp."""
+        """Each with the events that it speaks for. A warp's meetings ignore a wave's other warp."""
         varying = [
             each
             for block in scheduled
@@ -102,7 +102,9 @@ class Proof:
     def _with_region(self, regions: list[Region], seed: set[Block]) -> list[Region]:
         while True:
             new = self._grow(seed)
-            touching = [old for old in regions if not (old.blocks | {old.entry}).isdisjoint(new.blocks | {new.entry})]
+            touching = [
+                old for old in regions if not (old.blocks | {old.entry}).isdisjoint(new.blocks | {new.entry})
+            ]
             if not touching:
                 return [*regions, new]
             regions = [old for old in regions if old not in touching]
@@ -111,7 +113,7 @@ class Proof:
     def _grow(self, blocks: set[Block]) -> Region:
         flow = self._flow
         while True:
-            entry = flow.common_ancestor((self._parent[block] for block in blocks), self._parent)
+            entry = flow.common_ancestor({self._parent[block] for block in blocks} - blocks, self._parent)
             grown = flow.leading_to(blocks, entry)
             needed = union(self._needed[block] for block in grown)
             pending = [entry, *grown]
@@ -119,8 +121,10 @@ class Proof:
                 helping = [each for each in flow.successors[pending.pop()] if self._ahead[each] & needed]
                 pending += [each for each in helping if each not in grown]
                 grown.update(helping)
-            if self._elsewhere(entry) & needed:
-                grown.add(entry)
+            above = entry
+            while self._elsewhere(above) & needed:
+                grown.add(above)
+                above = self._parent[above]
             if grown == blocks:
                 return Region(entry, blocks)
             blocks = grown

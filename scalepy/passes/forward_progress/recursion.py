@@ -8,12 +8,24 @@ from where its frame says up to its next call or its return, and gives the frame
 from dataclasses import dataclass
 
 from scalepy.inline_ptx.builder import ROUTINE_PREFIX
-from scalepy.ir import Block, Builder, Function, Instruction, Linkage, Module, Opcode, Predicate, Type, TypeKind, Value
+from scalepy.ir import (
+    Block,
+    Builder,
+    Function,
+    Instruction,
+    Linkage,
+    Module,
+    Opcode,
+    Predicate,
+    Type,
+    TypeKind,
+    Value,
+)
 from scalepy.ir.edits import split_before
 from scalepy.ir.flow import Flow
 
 from ..inline_asm_state import callers_of
-from ..spaces import PRIVATE
+from ..spaces import GLOBAL, PRIVATE
 from . import calls
 
 _STACK_END = ROUTINE_PREFIX + "stack_end"
@@ -111,7 +123,8 @@ def _outlives_a_call(flow: Flow, slot: Instruction, calling: set[Block]) -> bool
     pending = [
         block
         for block in blocks
-        if block in flow.successors and next(filter(accesses.__contains__, block.instructions)).opcode is Opcode.LOAD
+        if block in flow.successors
+        and next(filter(accesses.__contains__, block.instructions)).opcode is Opcode.LOAD
     ]
     while pending:
         earlier = set(flow.predecessors[pending.pop()])
@@ -130,7 +143,9 @@ def _add_function(module: Module, name: str, type: Type) -> Function:
     return function
 
 
-def _push(builder: Builder, caller: Value, function: Function, frame: _Frame, arguments: list[Value]) -> Value:
+def _push(
+    builder: Builder, caller: Value, function: Function, frame: _Frame, arguments: list[Value]
+) -> Value:
     base = builder.offset(caller, -frame.size)
     builder.store(Value.integer(32, frame.number), builder.offset(base, _FUNCTION_OFFSET))
     builder.store(Value.integer(32, 0), builder.offset(base, _PLACE_OFFSET))
@@ -149,7 +164,9 @@ def _make_step(module: Module, function: Function, frames: dict[Function, _Frame
 
     builder = Builder(dispatch)
     for slot in step.instructions(Opcode.ALLOCA):
-        slot.replace(builder.offset(base, frame.offsets[slot]) if slot in frame.offsets else builder.clone(slot))
+        slot.replace(
+            builder.offset(base, frame.offsets[slot]) if slot in frame.offsets else builder.clone(slot)
+        )
     for parameter in function.parameters:
         parameter.replace_uses(builder.load(parameter.type, builder.offset(base, frame.offsets[parameter])))
     for end in step.instructions(Opcode.RET):
@@ -159,7 +176,9 @@ def _make_step(module: Module, function: Function, frames: dict[Function, _Frame
         inner.ret(inner.offset(base, frame.size))
         end.erase()
     places = {number: _suspend_at(call, number, base, frames) for number, call in enumerate(frame.calls, 1)}
-    builder.switch(builder.load(Type.integer(32), builder.offset(base, _PLACE_OFFSET)), places, step.blocks[1])
+    builder.switch(
+        builder.load(Type.integer(32), builder.offset(base, _PLACE_OFFSET)), places, step.blocks[1]
+    )
     return step
 
 
@@ -179,24 +198,34 @@ def _suspend_at(call: Instruction, number: int, base: Value, frames: dict[Functi
     return rest
 
 
-def _make_entry(module: Module, function: Function, frame: _Frame, alignment: int, steps: list[Function]) -> Function:
+def _make_entry(
+    module: Module, function: Function, frame: _Frame, alignment: int, steps: list[Function]
+) -> Function:
     """Stands for the function, to callers outside the group."""
     entry = _add_function(module, "", function.value_type)
     entry.calling_convention = function.calling_convention
-    start, choose, next_frame, done = (entry.append_block() for _ in range(4))
+    start, check, overflow, choose, next_frame, done = (entry.append_block() for _ in range(6))
     builder, pointer = Builder(start), Type.pointer(PRIVATE)
     end = builder.binary(Opcode.AND, _stack_end(module, builder), Value.integer(32, -alignment))
     end = builder.cast(Opcode.INT_TO_PTR, end, pointer)
     first = _push(builder, end, function, frame, entry.parameters)
-    builder.jump(choose)
+    floor = builder.call(module.intrinsic("llvm.stacksave", [pointer]))
+    builder.jump(check)
 
     builder = Builder(next_frame)
     following = builder.phi(pointer)
-    builder.branch(builder.compare(Predicate.EQ, following, end), done, choose)
-    builder = Builder(choose)
+    builder.branch(builder.compare(Predicate.EQ, following, end), done, check)
+    builder = Builder(check)
     base = builder.phi(pointer)
     base.add_incoming(first, start)
     base.add_incoming(following, next_frame)
+    builder.branch(builder.compare(Predicate.SLE, base, floor), overflow, choose)
+    # An illegal address, as on NVIDIA, rather than harm to the kernel's own frame.
+    builder = Builder(overflow)
+    builder.store(Value.integer(32, 0), Value.null(Type.pointer(GLOBAL))).is_volatile = True
+    builder.jump(done)
+
+    builder = Builder(choose)
     blocks = [entry.append_block() for _ in steps]
     number = builder.load(Type.integer(32), builder.offset(base, _FUNCTION_OFFSET))
     builder.switch(number, dict(enumerate(blocks[1:], 1)), blocks[0])

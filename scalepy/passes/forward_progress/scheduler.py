@@ -1,12 +1,12 @@
 """Rebuilds a region so that each lane keeps its own place in it, as on NVIDIA.
 
-The region is cut into segments: after each meeting, and round each loop in which lanes may wait. They are laid
-out in a row, and each runs for the lanes whose place it is:
+The region is cut into segments: after each meeting, and round each loop in which lanes may wait. They are
+laid out in a row, and each runs for the lanes whose place it is:
 
     do {
       if (place == 0) { ...; place = 1; }
       do {                                   // a loop of the region. One that waits gets only a few rounds
-        if (place == 1) { ...; shuffle; place = 2, marked as waiting unless all its partners were here; }
+        if (place == 1) { ...; shuffle; place = 2, marked as waiting if partners were missing; }
         if (place == 2) { ...; place = 1 or 3; }
       } while (any lane's place == 1);
       ...
@@ -28,9 +28,12 @@ from . import meetings
 from .proof import Region
 from .slots import Slots
 
-# A lane's place is the number of a segment, or of a way out. The bits above say what it is waiting for.
-_AWAITED_SHIFT = 24
-_FINISHED, _FIRST_MEETING, _WHOLE_BLOCK = 1, 2, 1 << 6
+# A lane's place is a multiple of this, for a segment or a way out, plus the number of partners that it lacks.
+# Choosing between two constants instead would have LLVM keep all of them in registers.
+_STRIDE = 64
+_FIRST_EXIT = 1 << 30
+# What a lane is waiting for, as in libs/device/ptx/scheduling.cpp.
+_NOTHING, _FINISHED, _FIRST_MEETING, _WHOLE_BLOCK = 0, 1, 2, 32
 
 
 def _word(number: int) -> Value:
@@ -40,7 +43,7 @@ def _word(number: int) -> Value:
 def rebuild(module: Module, region: Region, patience: Mapping[Block, int]) -> None:
     """Each meeting must have a block to itself.
 
-    `patience` gives, for the header of each waiting loop, the rounds that it may run before others get a turn.
+    `patience` gives, for the header of each waiting loop, the rounds it may run before others get a turn.
     """
     _Scheduler(module, region, patience).build()
 
@@ -53,11 +56,11 @@ class _Scheduler:
         self._before = split_before(region.entry.terminator)
         self._line = self._before.terminator
         self._place, self._live = self._variable(Type.integer(32)), self._variable(Type.integer(64))
-        self._result = self._variable(Type.integer(32))
+        self._kind, self._result = self._variable(Type.integer(32)), self._variable(Type.integer(32))
         self._arguments: dict[tuple[int, Type], Value] = {}
         self._kinds: dict[Value, int] = {}
-        # For each block that ends a meeting, the bits to add to the place of a lane that leaves it.
-        self._awaited: dict[Block, Value] = {}
+        # For each block that ends a meeting, the number of partners that were missing.
+        self._missing: dict[Block, Value] = {}
 
     def build(self) -> None:
         for block in self._function.blocks:
@@ -70,12 +73,12 @@ class _Scheduler:
             loop
             for loop in flow.loops
             if loop.header in self._blocks
-            and not (loop.blocks.isdisjoint(self._awaited) and loop.blocks.isdisjoint(self._patience))
+            and not (loop.blocks.isdisjoint(self._missing) and loop.blocks.isdisjoint(self._patience))
         ]
         heads = self._find_heads(flow, order, loops)
-        numbers = {head: number for number, head in enumerate(dict.fromkeys(heads.values()))}
+        numbers = {head: number * _STRIDE for number, head in enumerate(dict.fromkeys(heads.values()))}
         ends = {head: self._function.append_block() for head in numbers}
-        places = numbers | {block: _FINISHED << _AWAITED_SHIFT | number for number, block in enumerate(exits)}
+        places = numbers | {block: _FIRST_EXIT + number * _STRIDE for number, block in enumerate(exits)}
 
         after = self._leave_by(exits, places)
         slots = Slots(flow, heads, after)
@@ -86,7 +89,9 @@ class _Scheduler:
                     edge = self._function.append_block()
                     builder = self._builder(edge)
                     slots.store(builder, block, target)
-                    place = builder.binary(Opcode.OR, self._awaited.get(block, _word(0)), _word(places[target]))
+                    place = builder.binary(
+                        Opcode.ADD, self._missing.get(block, _word(0)), _word(places[target])
+                    )
                     builder.store(place, self._place)
                     builder.jump(ends[head])
                     block.redirect(target, edge)
@@ -96,6 +101,7 @@ class _Scheduler:
         self._before.redirect(self._start, top)
         builder = Builder(self._before.terminator)
         builder.store(_word(0), self._place)
+        builder.store(_word(_NOTHING), self._kind)
         builder.store(self._lanes_where(builder, Value.integer(1, 1)), self._live)
         self._end_round(self._lay_out(top, numbers, ends, loops), top, after)
 
@@ -115,10 +121,14 @@ class _Scheduler:
 
     def _routine(self, builder: Builder, name: str, width: int, arguments: Sequence[Value]) -> Value:
         types = [argument.type for argument in arguments]
-        return builder.call(self._module.declare(ROUTINE_PREFIX + name, Type.integer(width), types), arguments)
+        return builder.call(
+            self._module.declare(ROUTINE_PREFIX + name, Type.integer(width), types), arguments
+        )
 
     def _lanes_where(self, builder: Builder, condition: Value) -> Value:
-        return self._routine(builder, "lanes_where", 64, [builder.cast(Opcode.ZEXT, condition, Type.integer(32))])
+        return self._routine(
+            builder, "lanes_where", 64, [builder.cast(Opcode.ZEXT, condition, Type.integer(32))]
+        )
 
     def _any(self, builder: Builder, condition: Value) -> Value:
         return _is_set(builder, self._lanes_where(builder, condition))
@@ -149,15 +159,17 @@ class _Scheduler:
         """Holds the meeting where it is if all partners are there. If not, its lanes will wait for them."""
         kind, builder = meetings.kind(call), Builder(call)
         is_for_block = kind in meetings.BLOCK_KINDS
-        number = self._kinds.setdefault(call.callee, _FIRST_MEETING + len(self._kinds) + _WHOLE_BLOCK * is_for_block)
+        number = self._kinds.setdefault(
+            call.callee, _FIRST_MEETING + len(self._kinds) + _WHOLE_BLOCK * is_for_block
+        )
         for position, argument in enumerate(call.arguments):
             builder.store(argument, self._argument(position, argument.type))
+        builder.store(_word(number), self._kind)
         live = builder.load(Type.integer(64), self._live)
         if is_for_block:
-            gathered = _is_set(builder, self._routine(builder, "wave_has_gathered", 32, [live]))
+            missing = self._routine(builder, "missing_from_wave", 32, [live])
         else:
-            gathered = _is_set(builder, self._routine(builder, "warp_has_gathered", 32, [live, call.operand(0)]))
-        awaited = builder.select(gathered, _word(0), _word(number << _AWAITED_SHIFT))
+            missing = self._routine(builder, "missing_from_warp", 32, [live, call.operand(0)])
 
         if call.block.successors[0] not in self._blocks:
             self._blocks.add(split_before(call.block.terminator))  # a place inside at which to wait
@@ -169,10 +181,11 @@ class _Scheduler:
         if is_for_block or kind == meetings.COUNTED_BARRIER:
             test, attempt = split_before(call), split_before(jump)
             old = test.terminator
-            Builder(old).branch(gathered, attempt, block)
+            builder = Builder(old)
+            builder.branch(_is_set(builder, missing), block, attempt)
             old.erase()
             self._blocks |= {test, attempt}
-        self._awaited[block] = awaited
+        self._missing[block] = missing
 
     def _find_heads(self, flow: Flow, order: list[Block], loops: list[Loop]) -> dict[Block, Block]:
         """For each block, the first of its segment."""
@@ -180,7 +193,7 @@ class _Scheduler:
         for block in order[1:]:
             earlier = flow.earlier(block)
             continues = len({heads[each] for each in earlier}) == 1 and all(
-                each not in self._awaited and chosen.isdisjoint({*flow.nests[each]} ^ {*flow.nests[block]})
+                each not in self._missing and chosen.isdisjoint({*flow.nests[each]} ^ {*flow.nests[block]})
                 for each in earlier
             )
             heads[block] = heads[earlier[0]] if continues else block
@@ -199,7 +212,7 @@ class _Scheduler:
     def _lay_out(
         self, current: Block, numbers: dict[Block, int], ends: dict[Block, Block], loops: list[Loop]
     ) -> Block:
-        """Joins the segments in a row that starts with an empty block, and returns the empty one at its end."""
+        """Joins the segments in a row that starts at an empty block, and returns the empty one at its end."""
         repeating = {loop.header: loop for loop in loops if self._patience.get(loop.header) != 1}
         unclosed: list[tuple[Loop, Block, Value]] = []
         for head in [*numbers, None]:
@@ -210,7 +223,9 @@ class _Scheduler:
                 if most := self._patience.get(loop.header):
                     count = builder.binary(Opcode.ADD, builder.load(Type.integer(32), rounds), _word(1))
                     builder.store(count, rounds)
-                    again = builder.binary(Opcode.AND, again, builder.compare(Predicate.ULT, count, _word(most)))
+                    again = builder.binary(
+                        Opcode.AND, again, builder.compare(Predicate.ULT, count, _word(most))
+                    )
                 builder.branch(again, top, current)
             if head is None:
                 break
@@ -227,21 +242,24 @@ class _Scheduler:
         """Finished lanes stay until all are, so that the loop's own branches are uniform."""
         builder = self._builder(current)
         place = builder.load(Type.integer(32), self._place)
-        awaited = builder.binary(Opcode.LSHR, place, _word(_AWAITED_SHIFT))
-        live = self._lanes_where(builder, builder.compare(Predicate.NE, awaited, _word(_FINISHED)))
+        is_live = builder.compare(Predicate.ULT, place, _word(_FIRST_EXIT))
+        live = self._lanes_where(builder, is_live)
         builder.store(live, self._live)
         if self._kinds:
             holding, latch = self._function.append_block(), self._function.append_block()
-            someone_waits = self._any(builder, builder.compare(Predicate.UGT, awaited, _word(_FINISHED)))
-            builder.branch(someone_waits, holding, latch)
-            self._hold_meetings(self._builder(holding), place, awaited).jump(latch)
+            waits = _is_set(builder, builder.binary(Opcode.AND, place, _word(_STRIDE - 1)))
+            builder.branch(self._any(builder, waits), holding, latch)
+            builder = self._builder(holding)
+            otherwise = builder.select(is_live, _word(_NOTHING), _word(_FINISHED))
+            awaited = builder.select(waits, builder.load(Type.integer(32), self._kind), otherwise)
+            self._hold_meetings(builder, place, awaited).jump(latch)
             builder = self._builder(latch)
         builder.branch(_is_set(builder, live), top, after)
 
     def _hold_meetings(self, builder: Builder, place: Value, awaited: Value) -> Builder:
         mask = builder.load(Type.integer(32), self._argument(0, Type.integer(32)))
         ready = _is_set(builder, self._routine(builder, "may_meet", 32, [awaited, mask]))
-        chosen = builder.select(ready, awaited, _word(0))
+        chosen = builder.select(ready, awaited, _word(_NOTHING))
         for meeting, number in self._kinds.items():
             assert isinstance(meeting, Function)
             held, onward = self._function.append_block(), self._function.append_block()
@@ -251,7 +269,7 @@ class _Scheduler:
             result = builder.call(meeting, [builder.load(type, self._argument(n, type)) for n, type in types])
             if result.type.kind is not TypeKind.VOID:
                 builder.store(result, self._result)
-            builder.store(builder.binary(Opcode.AND, place, _word((1 << _AWAITED_SHIFT) - 1)), self._place)
+            builder.store(builder.binary(Opcode.AND, place, _word(-_STRIDE)), self._place)
             builder.jump(onward)
             builder = self._builder(onward)
         return builder

@@ -20,7 +20,9 @@ class Listeners:
     """The functions in which a thread can hear from others, themselves or by their calls."""
 
     def __init__(self, module: Module) -> None:
-        direct = [each for each in module.definitions if any(map(effects.listens, each.instructions(*_LISTENING)))]
+        direct = [
+            each for each in module.definitions if any(map(effects.listens, each.instructions(*_LISTENING)))
+        ]
         self.functions = callers_of(direct, lambda _: True)
         self._by_pointer = any(not each.is_kernel and calls.is_addressed(each) for each in self.functions)
         if self._by_pointer:
@@ -74,7 +76,9 @@ def _readings(flow: Flow, loop: Loop) -> list[Instruction]:
     seen = set(pending)
     while pending:
         instruction = pending.pop()
-        sources = {each for each in instruction.operands if isinstance(each, Instruction) and _inside(each, loop)}
+        sources = {
+            each for each in instruction.operands if isinstance(each, Instruction) and _inside(each, loop)
+        }
         if instruction.opcode is Opcode.PHI and instruction.block != loop.header:
             sources.update(branches)
         pending += sources - seen
@@ -84,7 +88,9 @@ def _readings(flow: Flow, loop: Loop) -> list[Instruction]:
 
 def spins(flow: Flow, loop: Loop) -> bool:
     """Whether a waiting loop polls one place, so that going round again at once is likely to be in vain."""
-    polls = [each for each in _readings(flow, loop) if each.opcode is not Opcode.CALL and effects.listens(each)]
+    polls = [
+        each for each in _readings(flow, loop) if each.opcode is not Opcode.CALL and effects.listens(each)
+    ]
     return any(not _inside(poll.operand(0), loop) for poll in polls)
 
 
