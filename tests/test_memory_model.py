@@ -96,3 +96,35 @@ def test_sequences(tmp_path, target):
     assert {
         name: text for name, text in found.items() if not re.fullmatch(SEQUENCES[target][name], text)
     } == {}
+
+
+# Each ends by loading one word, at an address that is the same for all lanes.
+_WAIT = "while (atomicAdd(flag, 0) == 0) continue;"
+_ACQUIRE = 'asm volatile("atom.acquire.gpu.add.u32 %0, [%1], 1;" : "=r"(out[0]) : "l"(flag));'
+UNIFORM_LOADS = {
+    "after_a_fence": ("", "atomicAdd(flag, 1); __threadfence();"),
+    "after_a_wait": ("", f"{_WAIT} __threadfence_system();"),
+    "after_an_acquire": ("__restrict__", _ACQUIRE),
+    "restricted": ("__restrict__", f"if (blockIdx.x) {{ data[500] = 1; return; }} {_WAIT} __threadfence();"),
+    "from_another_warp": (
+        "",
+        "if (blockDim.y > 1) { data[500] = 1; __syncthreads(); return; } __syncthreads();",
+    ),
+    "unordered": ("", "__syncthreads();"),
+}
+
+
+@pytest.mark.parametrize("target", ["gfx1100", "gfx942"])
+def test_no_scalar_load_follows_an_acquire(tmp_path, target):
+    """Nothing invalidates the scalar cache while a kernel runs."""
+    kernels = (
+        f"__device__ int {name}_flag; "
+        f'extern "C" __global__ void {name}(int *{qualifier} data, int *__restrict__ out) '
+        f"{{ int *flag = &{name}_flag; {body} out[threadIdx.x] = data[500]; }}\n"
+        for name, (qualifier, body) in UNIFORM_LOADS.items()
+    )
+    (tmp_path / "kernels.cu").write_text("".join(kernels))
+    nvcc(f"--targets={target}", "-c", "--keep", "kernels.cu", cwd=tmp_path)
+    assembly = (tmp_path / f"kernels.{target}.s").read_text()
+    bodies = {name: re.search(rf"^{name}:.*?\.Lfunc_end", assembly, re.M | re.S)[0] for name in UNIFORM_LOADS}
+    assert [name for name, body in bodies.items() if re.search(r"s_load.*0x7d0", body)] == ["unordered"]

@@ -1,14 +1,16 @@
 """Generated programs must give on AMD what they gave on NVIDIA's hardware. See recordings/__main__.py."""
 
 import re
+import subprocess
 
 import numpy
 import pytest
 
 from docs.tables import api_names
+from tests.divergence.kernels import WRONG_ON_NVIDIA
 from tests.math import sweep
 from tests.ptx import approximations
-from tests.recordings.suites import DIFFERENTIAL, INEXACT_LOOKUPS, MATH, MATRIX, PTX, TEXTURES
+from tests.recordings.suites import DIFFERENTIAL, DIVERGENCE, INEXACT_LOOKUPS, MATH, MATRIX, PTX, TEXTURES
 from tests.support import ALL_EMULATED, DEVICES, ROOT
 
 ON_EVERY_GPU = [
@@ -17,6 +19,9 @@ ON_EVERY_GPU = [
 ]
 # 893 needs passes/else_values.py.
 SOME_SEEDS = [*range(50), 893]
+# 11 and 68 wait after a meeting that lanes reach by different calls, and 31 takes a lock in a recursion.
+SOME_DIVERGENT_SEEDS = [*range(12), 31, 68]
+VALID_DIVERGENT_SEEDS = [seed for seed in DIVERGENCE.items() if seed not in WRONG_ON_NVIDIA]
 
 
 def differing(results, recorded):
@@ -84,3 +89,30 @@ def test_every_math_function_is_tested():
 def test_random_kernels(device, seeds, tmp_path):
     results = DIFFERENTIAL.run(seeds, tmp_path, device)
     assert differing(results, DIFFERENTIAL.recorded()) == []
+
+
+@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize(
+    "seeds",
+    [
+        SOME_DIVERGENT_SEEDS,
+        *(pytest.param(VALID_DIVERGENT_SEEDS[first::8], marks=pytest.mark.slow) for first in range(8)),
+    ],
+    ids=lambda seeds: f"{len(seeds)}-from-{seeds[0]}",
+)
+def test_random_kernels_whose_threads_wait(device, seeds, tmp_path):
+    assert differing(DIVERGENCE.run(seeds, tmp_path, device), DIVERGENCE.recorded()) == []
+
+
+@pytest.mark.slow
+def test_waiting_kernels_have_defined_results(tmp_path):
+    """They give the same on the host, with every thread a coroutine."""
+    seeds = DIVERGENCE.items()
+    DIVERGENCE.write(seeds, tmp_path)
+    model = ROOT / "tests/divergence/model.h"
+    subprocess.run(
+        ["c++", "-w", "-std=c++20", "-include", model, "-xc++", "harness.cu"], cwd=tmp_path, check=True
+    )
+    subprocess.run(["./a.out", "output.bin"], cwd=tmp_path, check=True)
+    results = DIVERGENCE.results(seeds, (tmp_path / "output.bin").read_bytes())
+    assert differing(results, DIVERGENCE.recorded()) == list(map(str, WRONG_ON_NVIDIA))

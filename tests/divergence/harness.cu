@@ -25,6 +25,8 @@ template <int> struct Result {
 INLINE u32 mix(u32 x) { return x = (x ^ x >> 15) * 0x2c1b3c6du, x ^ x >> 13; }
 INLINE u32 lane_in(u32 mask, u32 wanted) { return mask >> wanted % 32 & 1 ? wanted % 32 : __ffs(mask) - 1; }
 
+#ifdef __CUDACC__
+INLINE u32 poll(volatile u32 *word) { return *word; }
 // Unlike __syncthreads, these may be reached by different ways within a warp.
 INLINE void barrier() { asm volatile("barrier.sync 0;" ::: "memory"); }
 INLINE void counted_barrier(u32 threads) { asm volatile("barrier.sync 1, %0;" ::"r"(threads) : "memory"); }
@@ -36,6 +38,8 @@ INLINE u32 barrier_count(u32 vote) {
                : "memory");
   return count;
 }
+#define LAUNCH(kernel, block, memory) kernel<<<1, block>>>(memory)
+#endif
 
 // A kernel uses one kind of lock.
 template <int Kind> INLINE void lock(Thread &t, u32 which) {
@@ -43,10 +47,10 @@ template <int Kind> INLINE void lock(Thread &t, u32 which) {
   if (Kind == 0) {
     while (atomicCAS(word, 0, 1)) continue;
   } else if (Kind == 1) {
-    while (*(volatile u32 *)word || atomicExch(word, 1)) __nanosleep(8);
+    while (poll(word) || atomicExch(word, 1)) __nanosleep(8);
   } else if (Kind == 2) {
     const u32 ticket = atomicAdd(t.memory->tickets + which, 1);
-    while (*(volatile u32 *)word != ticket) continue;
+    while (poll(word) != ticket) continue;
   } else {
     u32 seen = 0, unlocked;
     do unlocked = seen & ~1, seen = atomicCAS(word, unlocked, unlocked | 1);
@@ -68,7 +72,7 @@ template <int Kind> INLINE void add_and_unlock(Thread &t, u32 which, u32 amount)
 INLINE void send(Thread &t, u32 value) { atomicExch(&t.memory->mail[t.sent++][t.id], value | 1); }
 INLINE u32 receive(Thread &t, u32 from) {
   u32 letter;
-  while (!(letter = *(volatile u32 *)&t.memory->mail[t.sent - 1][from % t.threads])) continue;
+  while (!(letter = poll(&t.memory->mail[t.sent - 1][from % t.threads]))) continue;
   return letter;
 }
 INLINE void finish(Thread &t, u32 letters) {
@@ -76,10 +80,10 @@ INLINE void finish(Thread &t, u32 letters) {
   while (t.sent < letters) send(t, 0);
 }
 
-#define BEGIN(name)                                                                     \
-  __global__ void name(Memory *memory) {                                                \
-    __shared__ u32 shared[kMostThreads];                                                \
-    const u32 id = threadIdx.y * blockDim.x + threadIdx.x, m = ~0u;                     \
+#define BEGIN(name)                                                 \
+  __global__ void name(Memory *memory) {                            \
+    __shared__ u32 shared[kMostThreads];                            \
+    const u32 id = threadIdx.y * blockDim.x + threadIdx.x, m = ~0u; \
     Thread t{mix(id + 7), id, mix(~id), id, blockDim.x * blockDim.y, 0, memory, shared};
 
 struct Launch {
@@ -95,7 +99,7 @@ int main(int argc, char **argv) {
   cudaDeviceSetLimit(cudaLimitStackSize, 4096);
   cudaMalloc(&memory, results.size() * sizeof(Memory));
   cudaMemcpy(memory, results.data(), results.size() * sizeof(Memory), cudaMemcpyHostToDevice);
-  for (const Launch &launch : launches) launch.kernel<<<1, launch.block>>>(memory + (&launch - launches));
+  for (const Launch &launch : launches) LAUNCH(launch.kernel, launch.block, memory + (&launch - launches));
   cudaMemcpy(results.data(), memory, results.size() * sizeof(Memory), cudaMemcpyDeviceToHost);
   FILE *file = argc == 2 && cudaGetLastError() == cudaSuccess ? fopen(argv[1], "wb") : nullptr;
   if (!file) return 1;

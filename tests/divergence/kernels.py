@@ -10,6 +10,8 @@ import re
 from typing import NamedTuple
 
 COUNT = 1600
+# Each meets in a recursive call. Built by nvcc 13.0, on an H200, they do not give what model.h gives.
+WRONG_ON_NVIDIA = (669, 692, 693)
 
 _BLOCKS = ((32, 1), (64, 1), (96, 1), (48, 2), (16, 4), (8, 12), (40, 1), (7, 11))
 _LETTERS = 8
@@ -91,7 +93,9 @@ class _Writer:
         if choice < 2 and level < 2:
             return [Step(kind="split", plans=tuple(self.plan(False, level + 1) for _ in range(2)))]
         if choice == 2 and level < 2:
-            return [Step(str(self.random.randint(2, 3)), "repeat", (self.plan(whole_block, level + 1, True),))]
+            return [
+                Step(str(self.random.randint(2, 3)), "repeat", (self.plan(whole_block, level + 1, True),))
+            ]
         if choice == 3 and level < 2:
             return [Step(kind="while", plans=(self.plan(False, level + 1),))]
         if choice == 4:
@@ -168,7 +172,8 @@ class _Writer:
             early = f"const bool {i} = {condition}; if ({i}) {{ {again(plan[:cut])} }}"
             return f"{{ {early} {again([])} if (!{i}) {{ {again(plan[:cut])} }} {again(plan[cut:])} }}"
         if shape == 3:
-            return f"switch ({number} % 3) {{ case 0: t.u2++; case 1: {{ {again()} }} break; default: {again()} }}"
+            cases = f"case 0: t.u2++; case 1: {{ {again()} }} break; default: {again()}"
+            return f"switch ({number} % 3) {{ {cases} }}"
         if shape == 4:
             # A loop with two ways in.
             loop = f"top{i}: t.u0 += {i}; inside{i}: if ({i} == 0) {{ {again()} }} if ({i}--) goto top{i};"
@@ -187,7 +192,9 @@ class _Writer:
         # Each depth keeps an array and a value across the call, which goes through another function.
         other = self.fresh(f"{self.name}_f")
         deeper = f"u32 kept[3] = {{t.u0, depth, t.u1}}, old = t.u2; {other}(t, m, depth - 1);"
-        name = function(f"if (depth) {{ {deeper} t.u2 += kept[t.u0 % 3] ^ old; }} else {{ {again(own_mask='m')} }}")
+        name = function(
+            f"if (depth) {{ {deeper} t.u2 += kept[t.u0 % 3] ^ old; }} else {{ {again(own_mask='m')} }}"
+        )
         signature = f"__device__ __noinline__ void {other}(Thread &t, u32 m, u32 depth)"
         self.functions.append((signature, f"{name}(t, m, depth); t.u1 += depth;"))
         return f"{name}(t, {mask}, {number} % 3);"
