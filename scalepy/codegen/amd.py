@@ -10,6 +10,7 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module
 from scalepy.passes import (
+    acquired_loads,
     denormals,
     else_values,
     fixed_frames,
@@ -25,7 +26,6 @@ from scalepy.passes import (
     unresolved,
     wide_layout,
 )
-from scalepy.passes.forward_progress import meetings
 from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
@@ -67,15 +67,15 @@ def compile(
     internalize.run(module)
     modes.apply()
     flags = interface.service_flags(module)
-    meetings.hide(module)
+    forward_progress.prepare(module)
     keep("linked.ll", module)
 
     optimize(module, machine)
     modes.finish()
     diagnostics = inline_asm.report(module, lowering)
-    diagnostics += forward_progress.run(module, machine, target.wave_size, link_library)
-    keep("optimized.ll", module)
     raise_errors(diagnostics)
+    forward_progress.run(module, machine, target.wave_size, link_library)
+    keep("optimized.ll", module)
     raise_errors(unresolved.run(module, settings.is_linked))
     raise_errors(shared_limit.check(module, target))
 
@@ -91,6 +91,7 @@ def compile(
     with machine.paused_before(else_values.RUNS_BEFORE, module):
         near_offsets.keep_beside_accesses(module)
         else_values.run(module)
+        acquired_loads.run(module)
         if keep is not keep_nothing:
             keep("s", machine.assembly(module.clone()).decode())
         relocatable = machine.object(module)

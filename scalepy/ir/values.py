@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import cast
 
@@ -22,7 +24,7 @@ from .api import (
     sized,
     take_message,
 )
-from .enums import CallingConvention, Linkage, Opcode, Predicate, ValueKind, Visibility
+from .enums import CallingConvention, Linkage, Opcode, Ordering, Predicate, ValueKind, Visibility
 from .types import Type
 
 # Where an attribute sits. Parameter n is at n + 1.
@@ -318,6 +320,10 @@ class Instruction(Value):
     def is_volatile(self) -> bool:
         return bool(llvm.GetVolatile(self.reference))
 
+    @is_volatile.setter
+    def is_volatile(self, volatile: bool) -> None:
+        llvm.SetVolatile(self.reference, volatile)
+
     @property
     def is_atomic(self) -> bool:
         return bool(llvm.IsAtomic(self.reference))
@@ -333,20 +339,24 @@ class Instruction(Value):
         return bool(llvm.GetFastMathFlags(self.reference) & 1 << 5)
 
     @property
-    def adds(self) -> bool:
-        """Whether an atomicrmw adds, subtracts, or counts with wrapping."""
-        return llvm.GetAtomicRMWBinOp(self.reference) in (1, 2, 15, 16)
-
-    @property
     def predicate(self) -> Predicate:
         """Of an icmp."""
         return Predicate(llvm.GetICmpPredicate(self.reference))
 
     @property
-    def is_relaxed(self) -> bool:
-        monotonic = 2
+    def ordering(self) -> Ordering:
+        """Of a fence or an access. That of a compare-and-swap is for its success."""
         read = llvm.GetCmpXchgSuccessOrdering if self.opcode is Opcode.CMPXCHG else llvm.GetOrdering
-        return bool(read(self.reference) == monotonic)
+        return Ordering(read(self.reference))
+
+    @property
+    def is_relaxed(self) -> bool:
+        return self.ordering is Ordering.MONOTONIC
+
+    @property
+    def field(self) -> int:
+        """The first index of an extractvalue."""
+        return ctypes.c_uint.from_address(llvm.GetIndices(self.reference)).value
 
     def has_scope(self, name: str) -> bool:
         scope = llvm.GetSyncScopeID(context(), *sized(name))
@@ -396,6 +406,11 @@ class Block(Handle):
         for index, successor in enumerate(self.successors):
             if successor == old:
                 llvm.SetSuccessor(self.terminator.reference, index, new.reference)
+
+    @property
+    def phis(self) -> list[Instruction]:
+        instructions = map(Instruction, chain(self.first.reference, llvm.GetNextInstruction))
+        return list(itertools.takewhile(lambda each: each.opcode is Opcode.PHI, instructions))
 
     def move_before(self, other: Block) -> None:
         llvm.MoveBasicBlockBefore(self.reference, other.reference)
@@ -570,7 +585,7 @@ class Function(GlobalValue):
         found = self._find_attribute(name, FUNCTION)
         return read_text(llvm.GetStringAttributeValue, found) if found else None
 
-    def integer_attribute(self, name: str, at: int) -> int | None:
+    def integer_attribute(self, name: str, at: int = FUNCTION) -> int | None:
         found = self._find_attribute(name, at)
         return int(llvm.GetEnumAttributeValue(found)) if found else None
 
@@ -605,24 +620,6 @@ class Function(GlobalValue):
         self.remove_attribute("noinline")
         self.remove_attribute("optnone")
         self.add_attribute("alwaysinline")
-
-    def share_lines(self, source: Function, call: Instruction) -> None:
-        """Begin on the same line as `source`, so that its lines survive when `call` of it is inlined here."""
-        if not (original := llvm.GetSubprogram(source.reference)):
-            return
-        file, line = llvm.DIScopeGetFile(original), llvm.DISubprogramGetLine(original)
-        builder = llvm.CreateDIBuilder(llvm.GetGlobalParent(self.reference))
-        names = (*sized(self.name), *sized(""))
-        own = llvm.DIBuilderCreateFunction(builder, file, *names, file, line, None, 0, 1, line, 0, 1)
-        llvm.DisposeDIBuilder(builder)
-        # LLVM's C API has no other way to name an existing compile unit.
-        own_node, original_node = (llvm.MetadataAsValue(context(), each) for each in (own, original))
-        for type_or_unit in (4, 5):
-            operand = llvm.ValueAsMetadata(llvm.GetOperand(original_node, type_or_unit))
-            llvm.ReplaceMDNodeOperandWith(own_node, type_or_unit, operand)
-        llvm.SetSubprogram(self.reference, own)
-        location = llvm.DIBuilderCreateDebugLocation(context(), line, 0, own, None)
-        llvm.InstructionSetDebugLoc(call.reference, location)
 
     def take_body(self, source: Function) -> None:
         """Move another function's blocks and line information here. Its parameters stay in use."""
