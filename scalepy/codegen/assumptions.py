@@ -7,6 +7,7 @@ from scalepy.ir import Module
 from scalepy.passes import (
     boolean_bytes,
     edge_arithmetic,
+    float_conversions,
     missing_returns,
     reference_promises,
     signed_overflow,
@@ -15,9 +16,12 @@ from scalepy.passes import (
 
 
 def relax_host(module: Module) -> None:
-    reference_promises.run(module)
     boolean_bytes.run_on_host(module)
+    float_conversions.run_on_host(module)
+    reference_promises.run(module)
     edge_arithmetic.run_on_host(module)
+    module.run("function(sroa)")
+    signed_overflow.run(module)
 
 
 def relax_device(module: Module) -> None:

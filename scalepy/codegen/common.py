@@ -9,10 +9,10 @@ from scalepy.passes import (
     builtin_variables,
     dynamic_shared,
     edge_arithmetic,
+    float_conversions,
     implied_functions,
     internalize,
     managed_variables,
-    narrow_conversions,
     plain_statics,
     reflect,
     texture_references,
@@ -55,8 +55,8 @@ def prepare(module: Module, target: Target, settings: Settings) -> None:
         _restrict_pointers(module)
     assumptions.relax_device(module)
     array_alignment.run(module)
-    narrow_conversions.run(module)
-    edge_arithmetic.run(module, has_nvvm=not target.is_amd)
+    float_conversions.run(module, has_nvvm=not target.is_amd)
+    edge_arithmetic.run(module)
 
 
 def optimize(module: Module, machine: Machine) -> None:

@@ -13,6 +13,7 @@ _BOTH = (
     # An unsigned index may have wrapped, and a pointer may leave its array and come back.
     "-fwrapv-pointer",
     "-fno-finite-loops",
+    "-fno-strict-float-cast-overflow",
     # Old programs leave out a return value that nobody uses.
     "-fno-strict-return",
     "-fno-assume-unique-vtables",

@@ -1,45 +1,33 @@
-"""Gives NVIDIA's answers where C++ gives none: oversized shifts, division by zero, floats out of range.
+"""Gives NVIDIA's answers where C++ gives none: oversized shifts, and division by zero.
 
 LLVM would take these for impossible, and AMD's instructions answer differently. It runs before inline PTX is
 lowered and libraries are linked, since that code has guards of its own.
 """
 
-from scalepy.ir import Builder, Instruction, Module, Opcode, Predicate, Type, TypeKind, Value
+from scalepy.ir import Builder, Instruction, Module, Opcode, Predicate, Type, Value
 
 _SHIFTS = (Opcode.SHL, Opcode.LSHR, Opcode.ASHR)
 _DIVISIONS = (Opcode.UDIV, Opcode.SDIV, Opcode.UREM, Opcode.SREM)
-_CONVERSIONS = (Opcode.FP_TO_SI, Opcode.FP_TO_UI)
-_NVVM_FLOATS = {TypeKind.FLOAT: "f", TypeKind.DOUBLE: "d"}
-_NVVM_INTEGERS = {32: "i", 64: "ll"}
 
 
-def run(module: Module, has_nvvm: bool) -> None:
+def run(module: Module) -> None:
     for shift in module.instructions(Opcode.SHL):
         _join_rotation(module, shift)
-    for instruction in module.instructions(*_SHIFTS, *_DIVISIONS, *_CONVERSIONS):
+    for instruction in module.instructions(*_SHIFTS, *_DIVISIONS):
         if instruction.type.width < 32:
             continue
         if instruction.opcode in _SHIFTS:
             _clamp_shift(instruction)
-        elif instruction.opcode in _DIVISIONS:
+        else:
             _guard_division(module, instruction)
-        elif instruction.type.width in _NVVM_INTEGERS:
-            is_native = has_nvvm and instruction.operand(0).type.kind in _NVVM_FLOATS
-            (_convert_natively if is_native else _saturate)(module, instruction)
 
 
 def run_on_host(module: Module) -> None:
-    """As under g++, the result is the processor's or some other number, and the code around it stays."""
-    for instruction in module.instructions(*_SHIFTS, *_CONVERSIONS):
-        width = instruction.type.width
-        if instruction.opcode in _CONVERSIONS:
-            builder = Builder(instruction)
-            instruction.replace(builder.freeze(builder.clone(instruction)))
-        elif width in (32, 64) and instruction.operand(1).constant_integer not in range(width):
-            amount = Builder(instruction).binary(
-                Opcode.AND, instruction.operand(1), Value.integer(width, width - 1)
-            )
-            instruction.set_operand(1, amount)
+    """As under g++, a shift is the processor's, which takes the amount modulo the width."""
+    for shift in module.instructions(*_SHIFTS):
+        amount, width = shift.operand(1), shift.type.width
+        if width in (32, 64) and amount.constant_integer not in range(width):
+            shift.set_operand(1, Builder(shift).binary(Opcode.AND, amount, Value.integer(width, width - 1)))
 
 
 def _join_rotation(module: Module, left: Instruction) -> None:
@@ -101,22 +89,3 @@ def _guard_division(module: Module, division: Instruction) -> None:
     is_zero = builder.compare(Predicate.EQ, divisor, Value.null(division.type))
     result = builder.binary(division.opcode, dividend, safe)
     division.replace(builder.select(is_zero, Value.integer(width, -1), result))
-
-
-def _convert_natively(module: Module, conversion: Instruction) -> None:
-    source = conversion.operand(0)
-    integer = "u" * (conversion.opcode is Opcode.FP_TO_UI) + _NVVM_INTEGERS[conversion.type.width]
-    native = module.intrinsic(f"llvm.nvvm.{_NVVM_FLOATS[source.type.kind]}2{integer}.rz")
-    conversion.replace(Builder(conversion).call(native, [source]))
-
-
-def _saturate(module: Module, conversion: Instruction) -> None:
-    source, width = conversion.operand(0), conversion.type.width
-    builder = Builder(conversion)
-    name = "llvm.fptosi.sat" if conversion.opcode is Opcode.FP_TO_SI else "llvm.fptoui.sat"
-    result: Value = builder.call(module.intrinsic(name, [conversion.type, source.type]), [source])
-    # NaN gives zero only when neither side has 64 bits. Otherwise it gives the top bit.
-    if width == 64 or source.type.kind is TypeKind.DOUBLE:
-        is_nan = builder.compare(Predicate.UNORDERED, source, source)
-        result = builder.select(is_nan, Value.integer(width, 1 << (width - 1)), result)
-    conversion.replace(result)

@@ -3,32 +3,24 @@
 Programs bind `data[i]` to a reference before they test `i`, and LLVM would move the load above the test.
 """
 
-from scalepy.ir import RETURN, Function, Module, Opcode, TypeKind
+from scalepy.ir import RETURN, Module, Opcode, Type
 
 _READABLE = ("dereferenceable", "dereferenceable_or_null")
 _PROMISES = (*_READABLE, "align")
 
 
 def run(module: Module) -> None:
-    places = {function: _places(function) for function in module.functions}
-    for function, found in places.items():
-        for place in found:
-            for promise in _PROMISES:
-                function.remove_attribute(promise, place)
+    for function in module.functions:
+        for place in range(len(function.parameters) + 1):
+            if any(function.has_attribute(name, place) for name in _READABLE):
+                for promise in _PROMISES:
+                    function.remove_attribute(promise, place)
+    # What a call says of its arguments has no effect on loads.
+    pointer = Type.pointer()
     for instruction in module.instructions(Opcode.CALL, Opcode.INVOKE, Opcode.LOAD):
-        if instruction.opcode is Opcode.LOAD:
-            instruction.remove_metadata("align")
-            continue
-        callee = instruction.callee
-        returned = [RETURN] if instruction.type.kind is TypeKind.POINTER else []
-        for place in places[callee] if isinstance(callee, Function) else returned:
-            for promise in _PROMISES:
-                instruction.remove_attribute(promise, place)
-
-
-def _places(function: Function) -> list[int]:
-    return [
-        place
-        for place in range(len(function.parameters) + 1)
-        if any(function.has_attribute(name, place) for name in _READABLE)
-    ]
+        if instruction.type == pointer:
+            if instruction.opcode is Opcode.LOAD:
+                instruction.remove_metadata("align")
+            else:
+                for promise in _PROMISES:
+                    instruction.remove_attribute(promise, RETURN)

@@ -308,10 +308,10 @@ static void with_gcc() {
 }
 
 #define EIGHT(each, p) each(p##0) each(p##1) each(p##2) each(p##3) each(p##4) each(p##5) each(p##6) each(p##7)
-#define MANY(each)                                                                                         \
-  EIGHT(each, a)                                                                                           \
-  EIGHT(each, b) EIGHT(each, c) EIGHT(each, d) EIGHT(each, e) EIGHT(each, f) EIGHT(each, g) EIGHT(each, h) \
-      EIGHT(each, i)
+#define MANY(each) \
+  EIGHT(each, a)   \
+  EIGHT(each, b)   \
+  EIGHT(each, c) EIGHT(each, d) EIGHT(each, e) EIGHT(each, f) EIGHT(each, g) EIGHT(each, h) EIGHT(each, i)
 #define DECLARE(name) long name = __COUNTER__;
 #define ADD(name) +name
 
