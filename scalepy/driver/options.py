@@ -22,7 +22,7 @@ class Options:
         self.given: list[tuple[Option, str]] = []
         self.inputs: list[str] = []
         self.forwarded: list[str] = []
-        self._files_read = 0
+        self.files_read: list[Path] = []
         before, after = (os.environ.get(f"NVCC_{side}_FLAGS", "").split() for side in ("PREPEND", "APPEND"))
         self._read(iter([*before, *arguments, *after]))
         if self.forwarded and not self.has(*_FORWARDING):
@@ -61,6 +61,7 @@ class Options:
                 raise ScalepyError(f"{argument} is not supported: {option.refused}")
             elif option.takes is Takes.NOTHING:
                 self.given.append((option, ""))
+                self._read(iter(option.implies.split()))
             elif (value := next(arguments, None) if value is None else value) is None:
                 raise ScalepyError(f"{argument} needs a value")
             else:
@@ -76,11 +77,15 @@ class Options:
             value.isdecimal() and len(value) < 10
         ):
             raise ScalepyError(f"--{option.long} takes a number, not '{value}'")
+        for word in split_words(value) if option.harmless else ():
+            # A word with no dash is the value of the one before.
+            if (word.startswith("-") or option.choices) and not word.startswith(option.harmless):
+                raise ScalepyError(f"-{option.short} {word} is not supported: {option.ignored}")
         if option.long != "options-file":
             self.given.append((option, value))
             return
-        self._files_read += 1
-        if self._files_read > _MOST_OPTIONS_FILES:
+        self.files_read.append(Path(value))
+        if len(self.files_read) > _MOST_OPTIONS_FILES:
             raise ScalepyError(f"more than {_MOST_OPTIONS_FILES} options files; does {value} name itself?")
         text = Path(value).read_text(encoding="utf-8-sig", errors="surrogateescape")
         if "\0" in text:
