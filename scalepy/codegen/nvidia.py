@@ -12,6 +12,7 @@ from scalepy.passes import (
     shared_limit,
     unresolved,
     wide_copies,
+    wide_divisions,
 )
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
@@ -30,6 +31,8 @@ def compile(
     if settings.keeps_functions:
         internalize.spare_functions(module)
     prepare(module, target, settings)
+    if settings.approximate_division:
+        wide_divisions.protect(module)
     library.link_libdevice(module)
     answer_reflection(module, target, settings)
     internalize.run(module)
@@ -38,6 +41,7 @@ def compile(
     keep("linked.ll", module)
 
     optimize(module, machine)
+    wide_divisions.release(module)
     keep("optimized.ll", module)
     diagnostics = inline_asm.check(module, target) + shared_limit.check(module, target)
     if not settings.is_relocatable:
