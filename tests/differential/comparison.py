@@ -1,5 +1,6 @@
 """Builds and runs units with either compiler. A program that fails takes no other with it."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -53,15 +54,19 @@ def build(folder, numbers, targets, jobs):
 
 def compare(folder, launcher, jobs):
     ours = _run_all(folder / "scalepy", json.loads((folder / "builds.json").read_text()), launcher, jobs)
-    kept = folder / "nvcc.json"
-    nvccs = (
-        {int(number): text for number, text in json.loads(kept.read_text()).items()} if kept.exists() else {}
-    )
-    if missing := sorted(ours.keys() - nvccs.keys()):
+    # By a digest of the program, so that a changed generator is never held to old results.
+    file = folder / "nvcc.json"
+    kept = json.loads(file.read_text()) if file.exists() else {}
+    keys = {number: _digest(number) for number in sorted(ours)}
+    if missing := [number for number, key in keys.items() if key not in kept]:
         builds = _build_all(folder / "nvcc", ["nvcc", "-arch=native"], missing, jobs)
-        nvccs |= _run_all(folder / "nvcc", builds, [], jobs)
-        kept.write_text(json.dumps(nvccs))
-    return Report(ours, nvccs)
+        kept |= {keys[number]: text for number, text in _run_all(folder / "nvcc", builds, [], jobs).items()}
+        file.write_text(json.dumps(kept))
+    return Report(ours, {number: kept[key] for number, key in keys.items()})
+
+
+def _digest(number):
+    return hashlib.sha256(repr((units.sources([number]), units.flags_of(number))).encode()).hexdigest()[:16]
 
 
 def _build_all(folder, compiler, numbers, jobs):

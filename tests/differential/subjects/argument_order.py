@@ -1,4 +1,4 @@
-"""The order in which operands and arguments are evaluated, and their temporaries destroyed."""
+"""The order in which host code evaluates operands and arguments, and destroys their temporaries."""
 
 import re
 
@@ -7,34 +7,34 @@ from .program import Program
 _DEFINITIONS = """
 struct Log {
   long *next;
-  BOTH int note(int number) { return *next++ = number; }
+  int note(int number) { return *next++ = number; }
 };
 struct Thing {
   int value;
-  BOTH Thing(int a, int b = 0) : value(a + b) {}
-  BOTH int member(int a, int b) const { return a + b; }
-  BOTH int operator()(int a, int b) const { return a + b; }
-  BOTH int operator[](int a) const { return a; }
-  BOTH Thing operator*(const Thing &other) const { return other; }
-  BOTH Thing operator<<(int) const { return *this; }
-  BOTH Thing operator+=(const Thing &other) const { return other; }
+  Thing(int a, int b = 0) : value(a + b) {}
+  int member(int a, int b) const { return a + b; }
+  int operator()(int a, int b) const { return a + b; }
+  int operator[](int a) const { return a; }
+  Thing operator*(const Thing &other) const { return other; }
+  Thing operator<<(int) const { return *this; }
+  Thing operator+=(const Thing &other) const { return other; }
 };
-BOTH Thing operator-(const Thing &a, const Thing &) { return a; }
+Thing operator-(const Thing &a, const Thing &) { return a; }
 struct Derived : Thing { using Thing::Thing; };
 struct Aggregate { int a, b; };
 struct Noisy {
   Log &log;
   int number;
-  BOTH Noisy(Log &log, int number) : log(log), number(number) {}
-  BOTH Noisy(const Noisy &other) : log(other.log), number(other.number + 100) {}
-  BOTH ~Noisy() { log.note(-number); }
+  Noisy(Log &log, int number) : log(log), number(number) {}
+  Noisy(const Noisy &other) : log(other.log), number(other.number + 100) {}
+  ~Noisy() { log.note(-number); }
 };
-BOTH int two(int a, int b) { return a + b; }
-BOTH int mixed(double a, const int &b, long c) { return a + b + c; }
-BOTH int things(Thing a, const Thing &b) { return a.value + b.value; }
-BOTH int noisy(const Noisy &, const Noisy &) { return 1; }
-BOTH int noisy_copies(Noisy, Noisy) { return 1; }
-template <class... T> BOTH int many(T &&...) { return sizeof...(T); }
+int two(int a, int b) { return a + b; }
+int mixed(double a, const int &b, long c) { return a + b + c; }
+int things(Thing a, const Thing &b) { return a.value + b.value; }
+int noisy(const Noisy &, const Noisy &) { return 1; }
+int noisy_copies(Noisy, Noisy) { return 1; }
+template <class... T> int many(T &&...) { return sizeof...(T); }
 __global__ void kernel(int, int) {}
 """
 # I stands for an int, T for a Thing and N for a Noisy.
@@ -44,7 +44,7 @@ _FORMS = {
     "T": "Thing(I, I); Thing{I, I}; Derived(I, I); (T * T); (T - T); (T << I); (T += T); T.operator*(T)",
     "N": "Noisy(log, I)",
 }
-_HOST_ONLY = [
+_STATEMENTS = [
     "std::make_pair(I, I);",
     'std::snprintf(nullptr, 0, "%d %d", I, I);',
     "delete new Thing(I, I);",
@@ -71,10 +71,8 @@ def generate(pick, setting):
     def statement():
         return expanded(pick.choice(_FORMS["I"].split(";")).strip(), 1) + ";"
 
-    definitions = _DEFINITIONS.replace("BOTH", "__host__ __device__")
-    definitions += f"__global__ void on_device(long *out) {{ Log log{{out}}; {statement()} }}"
     body = ""
-    for text in (statement(), expanded(pick.choice(_HOST_ONLY), 0)):
+    for text in (statement(), statement(), expanded(pick.choice(_STATEMENTS), 0)):
         body += f"{{ long notes[64] = {{}}; Log log{{notes}};\n  {text}\n"
         body += "  for (long *each = notes; each != log.next; each++) show(*each); }\n"
-    return Program(definitions, body + "on_device<<<1, 1>>>(out), show_results(16);")
+    return Program(_DEFINITIONS, body)

@@ -1,4 +1,8 @@
-"""Structures that the host fills and the device reads."""
+"""Structures that the host fills and the device reads.
+
+nvcc's own two sides often disagree on one that is packed or holds a `long double`. So its build measures on
+the host each time, and both of our sides are held to that.
+"""
 
 from .program import Program
 
@@ -59,11 +63,14 @@ Outer *s = pair + 1, *copy;
 {fills}
 cudaMalloc(&copy, sizeof pair), cudaMemcpy(copy, pair, sizeof pair, cudaMemcpyHostToDevice);
 measure(*s, out), show_results({len(facts)});
+#ifdef __SCALEPY__
 by_address<<<1, 1>>>(copy, out), show_results({len(facts)});
-"""
-    if pick.random() < 0.5:
-        body += f"by_value<<<1, 1>>>(1, *s, out), show_results({len(facts)});\n"
-    return Program(text, body + "cudaFree(copy);")
+by_value<<<1, 1>>>(1, *s, out), show_results({len(facts)});
+#else
+for (int again = 0; again < 2; again++) measure(*s, out), show_results({len(facts)});
+#endif
+cudaFree(copy);"""
+    return Program(text, body)
 
 
 def _members(pick, setting, opaque):
