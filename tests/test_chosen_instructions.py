@@ -41,3 +41,17 @@ def test_a_copy_is_as_wide_as_its_type_is_aligned(tmp_path):
 @needs_ptxas
 def test_a_local_array_is_aligned_for_vectors(tmp_path):
     assert ".local .align 16" in ptx_of(ROOT / "tests/programs/core/cast_arrays.cu", tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("target", "listing", "store"),
+    [("gfx1100", "a.gfx1100.s", "scratch_store"), ("compute_90", "a.compute_90.ptx", "st.local")],
+)
+def test_an_unset_array_is_not_filled(tmp_path, target, listing, store):
+    (tmp_path / "a.cu").write_text("""__global__ void k(int *p) {
+          int stack[200];
+          stack[p[0]] = p[1];
+          p[2] = stack[p[3]];
+        }""")
+    nvcc(f"--targets={target}", "--keep", "-fatbin", "a.cu", cwd=tmp_path)
+    assert (tmp_path / listing).read_text().count(store) == 1

@@ -5,6 +5,7 @@ store of the program's as a repeat. What is left of those fills afterwards can t
 """
 
 from scalepy.ir import Builder, Instruction, Module, Opcode, Type, Value
+from scalepy.ir.constants import mentions
 
 _UNKNOWN = "scalepy.unset"
 _LARGEST_SINGLE_STORE = 16
@@ -21,7 +22,7 @@ def reveal(module: Module) -> None:
     if (unknown := module.variable(_UNKNOWN)) is None:
         return
     for fill in _fills(module):
-        if fill.operand(1) == _unknown_byte(module, fill):
+        if mentions(fill.operand(1), unknown):
             fill.erase()
     functions = dict.fromkeys(user.function for user in unknown.using_instructions())
     unknown.replace_uses(Value.null(unknown.type))

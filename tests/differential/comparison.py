@@ -86,8 +86,12 @@ def _build(folder, compiler, numbers):
     done = subprocess.run(command, cwd=place, capture_output=True, text=True, errors="replace")
     if done.returncode == 0 or len(numbers) == 1:
         return [(numbers, f"no build\n{done.stderr[:600]}" if done.returncode else "")]
+    # Those that the complaint names are tried alone first, which saves most of the halving.
+    named = [number for number in numbers if f"p{number}::" in done.stderr]
+    rest = [number for number in numbers if number not in named]
     half = len(numbers) // 2
-    return _build(folder, compiler, numbers[:half]) + _build(folder, compiler, numbers[half:])
+    parts = [*([number] for number in named), rest] if named else [numbers[:half], numbers[half:]]
+    return [each for part in parts if part for each in _build(folder, compiler, part)]
 
 
 def _place(folder, numbers):
