@@ -60,7 +60,7 @@ o[3] = (1u << n) - 1;
 
 int n = in[0] + {{63¦64¦65¦-3}}; o[0] = long(in[4]) << n; o[1] = size_t(in[2]) >> n; o[2] = long(in[2]) >> n;
 
-unsigned x = in[4]; int r = in[1] * $100; o[0] = x << r | x >> 32 - r;
+unsigned x = in[4]; int r = in[0] + $100; o[0] = x << r | x >> 32 - r;
 
 template <int N> FUNCTION unsigned mask() { return (1u << N) - 1; }
 --
