@@ -120,7 +120,8 @@ def _macros(compiler: str, *words: str) -> dict[str, str]:
 
 def _macro_options(compiler: str, standard: str, words: list[str], clang: list[str]) -> Iterator[str]:
     """Clang is told of the macros that it lacks, and of those that differ from a device compile's."""
-    plain, actual = _macros(compiler, standard, "-O3"), _macros(compiler, standard, *words)
+    plain = _macros(compiler, standard, "-O3", "-fno-math-errno")
+    actual = _macros(compiler, standard, *words)
     lacking = {name for name in actual.keys() - _macros(*clang).keys() if not name.startswith(_NOT_FOR_CLANG)}
     for name in sorted(plain.keys() | actual.keys()):
         if name.startswith(_IDENTITY):

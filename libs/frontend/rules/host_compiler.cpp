@@ -85,15 +85,49 @@ AROUND(void, CompilerInstance, createPreprocessor, TranslationUnitKind kind) {
 RULE(argument_order,
      "Host code evaluates arguments in the host compiler's order: for GCC on x86-64, from the right.");
 using Generator = CodeGen::CodeGenFunction;
+
+bool is_from_right() {
+  static const bool answer =
+      session.compiler->getTarget().getTriple().isX86() &&
+      !session.compiler->getPreprocessor().isMacroDefined((host_prefix + "__clang__").str());
+  return answer;
+}
+
 AROUND(void, Generator, EmitCallArgs, CodeGen::CallArgList &list, Generator::PrototypeWrapper prototype,
        llvm::iterator_range<CallExpr::const_arg_iterator> arguments, Generator::AbstractCallee callee,
        unsigned skipped, Generator::EvaluationOrder order) {
-  static const bool is_from_right =
-      session.compiler->getTarget().getTriple().isX86() &&
-      !session.compiler->getPreprocessor().isMacroDefined((host_prefix + "__clang__").str());
-  if (is_from_right && order == Generator::EvaluationOrder::Default)
+  if (is_from_right() && order == Generator::EvaluationOrder::Default)
     order = Generator::EvaluationOrder::ForceRightToLeft;
   next(self, list, prototype, arguments, callee, skipped, order);
+}
+
+// Finds the operators that are members, and for whose operands the language gives no order.
+void find_unordered(Stmt *statement, llvm::MapVector<CXXOperatorCallExpr *, OverloadedOperatorKind> &found) {
+  if (!statement) return;
+  if (auto *call = dyn_cast<CXXOperatorCallExpr>(statement);
+      call && isa_and_present<CXXMethodDecl>(call->getCalleeDecl())) {
+    const OverloadedOperatorKind kind = call->getOperator();
+    const bool is_ordered =
+        call->isAssignmentOp() ||
+        llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_AmpAmp, OO_PipePipe, OO_Comma, OO_ArrowStar},
+                           kind);
+    if (kind == OO_Subscript
+            ? !language().CPlusPlus17
+            : call->isInfixBinaryOp() && kind != OO_PlusPlus && kind != OO_MinusMinus && !is_ordered)
+      found.insert({call, kind});
+  }
+  for (Stmt *child : statement->children()) find_unordered(child, found);
+}
+
+// The object of such an operator is one more argument to GCC. Clang takes it last for an assignment.
+AROUND(void, Generator, GenerateCode, GlobalDecl declaration, llvm::Function *code,
+       const CodeGen::CGFunctionInfo &information) {
+  llvm::MapVector<CXXOperatorCallExpr *, OverloadedOperatorKind> operators;
+  if (is_from_right() && is_users(declaration.getDecl()))
+    find_unordered(declaration.getDecl()->getBody(), operators);
+  for (auto [call, kind] : operators) call->CXXOperatorCallExprBits.OperatorKind = OO_PlusEqual;
+  next(self, declaration, code, information);
+  for (auto [call, kind] : operators) call->CXXOperatorCallExprBits.OperatorKind = kind;
 }
 
 RULE(target_pragmas, "`#pragma GCC target` gives the host functions after it more instructions.");

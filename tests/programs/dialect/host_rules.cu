@@ -37,6 +37,7 @@ int draw() { return ++drawn; }
 struct Two {
   int first, second;
   Two(int first, int second) : first(first), second(second) {}
+  int operator-(const Two &other) const { return first - other.first; }
   int with(int left, int right) const { return 10 * left + right; }
 };
 __global__ void show_order(int first, int second) { printf(" %d%d\n", first, second); }
@@ -71,6 +72,7 @@ main(unsigned count, char **) {
   const Two called(draw(), draw()), listed{draw(), draw()};
   printf("argument_order: %d%d %d%d %d", called.first, called.second, listed.first, listed.second,
          called.with(draw(), draw()));
+  printf(" %d", Two(draw(), 0) - Two(draw(), 0));
   fflush(stdout);
   show_order<<<1, 1>>>(draw(), draw());
   cudaDeviceSynchronize();
