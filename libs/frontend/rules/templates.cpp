@@ -162,6 +162,27 @@ AROUND(bool, Sema, InstantiateDefaultArgument, SourceLocation call, FunctionDecl
   return true;
 }
 
+RULE(own_default_argument, "A parameter does not hide its name from its own default argument.");
+bool look_past_parameter(LookupResult &result, llvm::function_ref<bool()> look) {
+  const bool found = look();
+  const auto &context = sema().currentEvaluationContext();
+  auto *parameter = result.isSingleResult() ? dyn_cast<ParmVarDecl>(result.getFoundDecl()) : nullptr;
+  if (!parameter || parameter != context.ManglingContextDecl || context.isUnevaluated()) return found;
+  sema().IdResolver.RemoveDecl(parameter);
+  result.clear();
+  const bool is_outside = look();
+  sema().IdResolver.AddDecl(parameter);
+  return is_outside || (result.clear(), look());
+}
+AROUND(bool, Sema, LookupName, LookupResult &result, Scope *scope, bool creates_builtins, bool is_c) {
+  return look_past_parameter(result, [&] { return next(self, result, scope, creates_builtins, is_c); });
+}
+AROUND(bool, Sema, LookupParsedName, LookupResult &result, Scope *scope, CXXScopeSpec *qualifier,
+       QualType object, bool creates_builtins, bool enters) {
+  return look_past_parameter(
+      result, [&] { return next(self, result, scope, qualifier, object, creates_builtins, enters); });
+}
+
 RULE(member_templates,
      "`object.member<N>()` needs no `template` keyword if the primary template has that member.");
 AROUND(TemplateNameKind, Sema, isTemplateName, Scope *scope, CXXScopeSpec &qualifier, bool has_keyword,

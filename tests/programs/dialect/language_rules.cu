@@ -48,6 +48,7 @@ __device__ int rank(int) { return 2; }
 template <int Bits> struct Limbs {
   static const int count = Bits / 32;
   static __device__ int bytes(int count = count) { return 4 * count; }
+  static __device__ int bits(int limbs, int each = limbs) { return limbs * each; }
 };
 #endif
 template <class Value> __device__ int step(const Base<Value> &base) { return base.stepped<3>(1); }
@@ -83,7 +84,8 @@ __global__ void templates() {
   printf("weaker_alignment: %d\n", int(alignof(Loose)));
   printf("late_checks: %d %d\n", depth<10>(&queue), Cell<int>(&queue).fixed);
 #ifdef __CUDA_ARCH__
-  printf("unused_default_argument: %d\n", Limbs<64>::bytes(3));
+  printf("unused_default_argument: %d\n", Limbs<64>::bits(3, 4));
+  printf("own_default_argument: %d %d\n", Limbs<64>::bytes(), Limbs<64>::bytes(3));
 #endif
   printf("member_templates: %d\n", step(Base<int>()));
   printf("needless_template: %d\n", plainly(Base<int>()));
