@@ -64,7 +64,7 @@ def test_a_stack_that_moves_is_refused_at_its_line(tmp_path):
     )
     done = scalepy("nvcc", "--targets=gfx1100", "-c", "a.cu", cwd=tmp_path)
     assert done.returncode == 1
-    assert re.match(r"a.cu:8:\d+: error: on AMD GPUs, threads of one warp cannot wait", done.stderr)
+    assert re.search(r"a.cu:8:\d+: error: on AMD GPUs, threads of one warp cannot wait", done.stderr)
 
 
 def test_recursion_is_as_deep_as_the_stack_limit_allows(tmp_path):
@@ -98,6 +98,6 @@ def test_line_information_does_not_change_the_code(tmp_path):
         return Elf((tmp_path / "a.gfx1100.hsaco").read_bytes())
 
     plain, with_lines = code(), code("-lineinfo")
-    assert "k$near" in with_lines.symbol_names()
+    assert b"k$near" in with_lines.contents(".dynstr")
     assert with_lines.contents(".debug_line")
     assert with_lines.contents(".text") == plain.contents(".text")

@@ -11,29 +11,27 @@ from scalepy.ir.flow import Flow
 from .forward_progress.effects import writes
 from .spaces import SHARED
 
-# An acquiring load counts as a write already, and so does a call.
-_OVERLOOKED = (Opcode.FENCE, Opcode.ATOMIC_RMW, Opcode.CMPXCHG)
+_ORDERED = (Opcode.FENCE, Opcode.LOAD, Opcode.STORE, Opcode.ATOMIC_RMW, Opcode.CMPXCHG)
+# A wave's own writes come earlier in its code, where LLVM sees them.
+_WITHIN_A_WAVE = ("wavefront", "singlethread")
 
 
 def run(module: Module) -> None:
     type = Type.function(Type.void())
     for kernel in module.kernels:
-        acquires = [each for each in kernel.instructions(*_OVERLOOKED) if each.ordering.acquires]
-        # A wave's own writes come earlier in its code, where LLVM sees them.
         acquires = [
             each
-            for each in acquires
-            if not each.has_scope("wavefront") and not each.has_scope("singlethread")
+            for each in kernel.instructions(*_ORDERED)
+            if each.ordering.acquires and not any(map(each.has_scope, _WITHIN_A_WAVE))
         ]
-        if acquires and not _publishes(kernel):
-            acquires = [each for each in acquires if not each.has_scope("workgroup")]
+        if not acquires or (all(each.has_scope("workgroup") for each in acquires) and not _publishes(kernel)):
+            continue
         for acquire in acquires:
             Builder(acquire.following).call_value(type, Value.inline_asm(type, "", "~{memory}", True), [])
-        if acquires:
-            for position in range(1, len(kernel.parameters) + 1):
-                kernel.remove_attribute("noalias", position)  # or the statement could not reach that memory
-            for load in kernel.instructions(Opcode.LOAD):
-                load.remove_metadata("amdgpu.noclobber")  # an earlier finding, made in the same way
+        for position in range(1, len(kernel.parameters) + 1):
+            kernel.remove_attribute("noalias", position)  # or the statement could not reach that memory
+        for load in kernel.instructions(Opcode.LOAD):
+            load.remove_metadata("amdgpu.noclobber")  # an earlier finding, made in the same way
 
 
 def _publishes(kernel: Function) -> bool:
@@ -55,9 +53,8 @@ def _publishes(kernel: Function) -> bool:
 def _writes_global(instruction: Instruction) -> bool:
     if not writes(instruction):
         return False
-    return instruction.operand(int(instruction.opcode is Opcode.STORE)).type != Type.pointer(
-        SHARED
-    ) or _calls(instruction)
+    destination = instruction.operand(1 if instruction.opcode is Opcode.STORE else 0)
+    return _calls(instruction) or destination.type != Type.pointer(SHARED)
 
 
 def _calls(instruction: Instruction) -> bool:
@@ -68,6 +65,6 @@ def _calls(instruction: Instruction) -> bool:
 
 
 def _releases(instruction: Instruction) -> bool:
-    if instruction.opcode in (*_OVERLOOKED, Opcode.STORE):
+    if instruction.opcode in _ORDERED:
         return instruction.ordering.releases
     return _calls(instruction)
