@@ -30,6 +30,7 @@ const llvm::DenseMap<unsigned, unsigned> tolerated_errors = {
     {diag::err_template_param_shadow, 497},
     {diag::err_param_default_argument_template_redecl, 802},
     {diag::err_param_default_argument_member_template_redecl, unnumbered},
+    {diag::err_typecheck_invalid_restrict_not_pointer, unnumbered},
     {diag::err_alignas_underaligned, 1160},
     {diag::err_pragma_loop_compatibility, unnumbered},
 };

@@ -1,6 +1,7 @@
 // nvcc checks much of a template only when it is instantiated.
 #include <clang/Parse/Parser.h>
 #include <clang/Sema/Lookup.h>
+#include <clang/Sema/Template.h>
 
 #include "../diagnostics.h"
 
@@ -162,12 +163,15 @@ AROUND(bool, Sema, InstantiateDefaultArgument, SourceLocation call, FunctionDecl
   return true;
 }
 
-RULE(own_default_argument, "A parameter does not hide its name from its own default argument.");
+RULE(own_default_argument, "Parameters hide no names from default arguments, as in `int count = count`.");
 bool look_past_parameter(LookupResult &result, llvm::function_ref<bool()> look) {
   const bool found = look();
   const auto &context = sema().currentEvaluationContext();
   auto *parameter = result.isSingleResult() ? dyn_cast<ParmVarDecl>(result.getFoundDecl()) : nullptr;
-  if (!parameter || parameter != context.ManglingContextDecl || context.isUnevaluated()) return found;
+  const auto *defaulted = dyn_cast_or_null<ParmVarDecl>(context.ManglingContextDecl);
+  if (!parameter || !defaulted || parameter->getFunctionScopeDepth() != defaulted->getFunctionScopeDepth() ||
+      context.isUnevaluated())
+    return found;
   sema().IdResolver.RemoveDecl(parameter);
   result.clear();
   const bool is_outside = look();
@@ -267,7 +271,29 @@ AROUND(ExprResult, Sema, CreateOverloadedUnaryOp, SourceLocation place, UnaryOpe
                               });
 }
 
-RULE(restricted_values, "`T __restrict__` is `T` when that turns out to be no pointer.");
+RULE(packless_templates,
+     "Of two function templates with the same parameters, one without a pack is preferred.");
+AROUND(FunctionTemplateDecl *, Sema, getMoreSpecializedTemplate, FunctionTemplateDecl *first,
+       FunctionTemplateDecl *second, SourceLocation place, TemplatePartialOrderingContext use, unsigned count,
+       QualType first_object, QualType second_object, bool is_reversed, bool is_partial) {
+  if (auto *better =
+          next(self, first, second, place, use, count, first_object, second_object, is_reversed, is_partial))
+    return better;
+  const auto has_pack = [](const FunctionTemplateDecl *each) {
+    return each->getTemplateParameters()->hasParameterPack();
+  };
+  const auto is_same = [&](const ParmVarDecl *left, const ParmVarDecl *right) {
+    return !left->getType()->isDependentType() && self.Context.hasSameType(left->getType(), right->getType());
+  };
+  if (has_pack(first) == has_pack(second) || !is_users(first) ||
+      !llvm::equal(first->getTemplatedDecl()->parameters(), second->getTemplatedDecl()->parameters(),
+                   is_same))
+    return nullptr;
+  return has_pack(first) ? second : first;
+}
+
+// Outside of templates it is one of the errors that pass. Here it must not make a deduction fail.
+RULE(restricted_values, "`T __restrict__` is `T` when that is no pointer.");
 AROUND(QualType, Sema, BuildQualifiedType, QualType type, SourceLocation place, Qualifiers qualifiers,
        const DeclSpec *written) {
   if (self.inTemplateInstantiation() && !type.isNull() && !type->isDependentType() &&

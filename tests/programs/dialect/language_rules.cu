@@ -48,7 +48,7 @@ __device__ int rank(int) { return 2; }
 template <int Bits> struct Limbs {
   static const int count = Bits / 32;
   static __device__ int bytes(int count = count) { return 4 * count; }
-  static __device__ int bits(int limbs, int each = limbs) { return limbs * each; }
+  static __device__ int bits(int limbs, int each = "none") { return limbs * each; }
 };
 #endif
 template <class Value> __device__ int step(const Base<Value> &base) { return base.stepped<3>(1); }
@@ -72,6 +72,9 @@ template <class Value> __device__ int through(void *address) {
   Value __restrict__ *pointer = static_cast<Value *>(address);
   return *pointer;
 }
+__device__ int last_of(const int4 __restrict__ *vector) { return vector->w; }
+template <class... Types> __device__ int arity() { return -1; }
+template <class First, class Second> __device__ int arity() { return 2; }
 __device__ int halved(auto value) { return value / 2; }
 
 __global__ void templates() {
@@ -91,7 +94,9 @@ __global__ void templates() {
   printf("needless_template: %d\n", plainly(Base<int>()));
   printf("typename_keyword: %d\n", tile_rows<Shape>());
   printf("later_operators: %d\n", combined(far::Weight{2}));
-  printf("restricted_values: %d\n", through<int>(&queue));
+  const int4 vector = {1, 2, 3, 4};
+  printf("restricted_values: %d %d\n", through<int>(&queue), last_of(&vector));
+  printf("packless_templates: %d\n", arity<int, char>());
   printf("auto_parameters: %d\n", halved(9.0));
 }
 
