@@ -14,9 +14,6 @@ void judge_crossings(CodeGenerator &generator);
 void define_extern_shared(CodeGenerator &generator);
 void narrow_long_double(llvm::Module &module);
 
-// The functions that are on one of their sides by no wish of their author. Nothing fails there until it runs.
-inline llvm::DenseSet<SourceLocation> widened_functions;
-
 }  // namespace scalepy
 
 // Clang installs no header for its code generator. These are the signatures that the rules wrap.

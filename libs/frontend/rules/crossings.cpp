@@ -51,10 +51,10 @@ AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const Lo
 }
 
 // An instantiation is at the place of its pattern.
-bool is_among(const llvm::DenseSet<SourceLocation> &places, const FunctionDecl *function) {
+bool is_unchecked(const FunctionDecl *function) {
   if (const FunctionDecl *pattern = function->getTemplateInstantiationPattern()) function = pattern;
   return llvm::any_of(function->redecls(),
-                      [&](const Decl *each) { return places.contains(each->getLocation()); });
+                      [&](const Decl *each) { return unchecked_functions.contains(each->getLocation()); });
 }
 
 RULE(unused_faults,
@@ -138,10 +138,8 @@ class Judge {
 
   void run() {
     std::vector<llvm::Function *> missing;
-    for (llvm::Function &code : module_) {
-      if (holds_ptx_by_widening(code)) code.deleteBody(), faulty_functions.insert(source_of(code));
+    for (llvm::Function &code : module_)
       if (code.isDeclaration() && is_missing(code)) missing.push_back(&code);
-    }
     if (missing.empty()) return;
     find_reached();
     for (llvm::Function *code : missing) judge(*code);
@@ -156,15 +154,6 @@ class Judge {
   const FunctionDecl *source_of(const llvm::Function &code) const {
     const auto *function = dyn_cast_or_null<FunctionDecl>(declaration_of(code));
     return function ? function->getCanonicalDecl() : nullptr;
-  }
-
-  bool holds_ptx_by_widening(llvm::Function &code) const {
-    const FunctionDecl *function = is_device_pass() || widened_functions.empty() ? nullptr : source_of(code);
-    return function && is_among(widened_functions, function) &&
-           llvm::any_of(llvm::instructions(code), [](const llvm::Instruction &instruction) {
-             const auto *call = dyn_cast<llvm::CallBase>(&instruction);
-             return call && call->isInlineAsm();
-           });
   }
 
   static bool throws(const llvm::Function &code) {
@@ -208,7 +197,7 @@ class Judge {
     if (code.getName() == "__cxa_throw") return judge_throws(code);
     if (!function || !reached_.contains(&code)) return;
     if (!faulty_functions.contains(function)) return judge_users(code, function, function);
-    if (!is_device_pass() && is_among(widened_functions, function)) return;
+
     for (const auto &[place, fault] : faults_of(function))
       fault.Emit(sema().Diags.Report(place, fault.getDiagID()));
   }
@@ -249,16 +238,15 @@ class Judge {
       owner = cast<FunctionDecl>(owner->getParentFunctionOrMethod());
     const std::string message = describe(callee) + " cannot be called from " + describe(owner);
     const bool is_lenient = is_device_pass() ? space_of(owner) == Space::HostDevice
-                                             : caller->isTemplateInstantiation() || owner->isConstexpr() ||
-                                                   is_among(widened_functions, owner);
+                                             : caller->isTemplateInstantiation() || owner->isConstexpr();
     if (!is_lenient) {
       fail(place, message);
     } else if (owner->isConstexpr() && !is_written<CUDADeviceAttr>(owner)) {
       return;
     } else if (!is_device_pass()) {
-      if (is_users(callee) || is_among(widened_functions, owner)) return;
+      if (is_users(callee)) return;
       warn(place, unnumbered, message + " on the host");
-    } else if (is_users(place) && !is_among(unchecked_functions, owner)) {
+    } else if (is_users(place) && !is_unchecked(owner)) {
       warn(place, caller->isTemplateInstantiation() ? 20014 : 20011, message + " on the device");
     } else {
       return is_users(place) ? void() : warn(callee->getLocation(), unnumbered, message + " on the device");

@@ -4,7 +4,6 @@
 #include <clang/Sema/Lookup.h>
 
 #include "../diagnostics.h"
-#include "../emitted_code.h"
 
 namespace scalepy {
 namespace {
@@ -48,8 +47,6 @@ template <class Attribute> bool infer(FunctionDecl *function) {
   return true;
 }
 
-void drop_spaces(FunctionDecl *function) { function->dropAttrs<CUDAHostAttr, CUDADeviceAttr>(); }
-
 RULE(defaulted_members, "Implicit members, and those defaulted in their class, are on both sides.");
 AROUND(bool, SemaCUDA, inferTargetForImplicitSpecialMember, CXXRecordDecl *, CXXSpecialMemberKind,
        CXXMethodDecl *member, bool, bool) {
@@ -60,38 +57,30 @@ AROUND(bool, SemaCUDA, inferTargetForImplicitSpecialMember, CXXRecordDecl *, CXX
   return false;
 }
 
-// Makes two declarations one function, with the spaces of both.
-void merge(FunctionDecl *earlier, FunctionDecl *later, bool later_is_silent) {
-  const Space first = space_of(earlier), second = space_of(later);
-  if (first == second) return;
-  if (first == Space::Global || second == Space::Global) {
-    infer<CUDAGlobalAttr>(earlier);
-    infer<CUDAGlobalAttr>(later);
-    return;
-  }
-  // The host pass has skipped the body of a device function.
-  if (first == Space::Device && (later_is_silent || earlier->isDefined())) {
-    drop_spaces(later);
-    later->addAttr(CUDADeviceAttr::Create(later->getASTContext()));
-    return;
-  }
-  if (first == Space::Host && earlier->getFriendObjectKind() && !earlier->hasAttr<CUDAHostAttr>() &&
-      second == Space::Device) {
-    infer<CUDADeviceAttr>(earlier);
-    return;
-  }
-  if (first != Space::HostDevice && second != Space::HostDevice && !later->isFunctionTemplateSpecialization())
-    warn(later->getLocation(), first == Space::Device ? 20037 : 20039,
-         "'" + later->getNameAsString() + "' was declared for another space, so it is __host__ __device__");
-  for (FunctionDecl *function : {earlier, later}) {
-    infer<CUDAHostAttr>(function);
-    infer<CUDADeviceAttr>(function);
-    if (first == Space::Device || second == Space::Device) widened_functions.insert(function->getLocation());
-  }
+template <class Attribute> void share(FunctionDecl *first, FunctionDecl *second) {
+  for (auto [from, to] : {std::pair(first, second), std::pair(second, first)})
+    if (const auto *attribute = from->getAttr<Attribute>(); attribute && !to->hasAttr<Attribute>())
+      to->addAttr(attribute->clone(to->getASTContext()));
 }
 
-bool names_no_space(const FunctionDecl *function) {
-  return !is_written<CUDAHostAttr>(function) && !is_written<CUDADeviceAttr>(function);
+// Makes two declarations one function, with the spaces that either names.
+void merge(FunctionDecl *earlier, FunctionDecl *later) {
+  const Space first = space_of(earlier), second = space_of(later);
+  if (first == second) return;
+  if (first == Space::Global || second == Space::Global) return share<CUDAGlobalAttr>(earlier, later);
+  // A body that the host's side has already generated, or has skipped, stays so.
+  if (earlier->isDefined() && first == Space::Host) infer<CUDAHostAttr>(earlier);
+  if (earlier->isDefined() && first == Space::Device) later->dropAttr<CUDAHostAttr>();
+  share<CUDAHostAttr>(earlier, later);
+  share<CUDADeviceAttr>(earlier, later);
+}
+
+SmallVector<FunctionDecl *, 2> same_but_for_space(FunctionDecl *function, const LookupResult &previous) {
+  SmallVector<FunctionDecl *, 2> same;
+  for (NamedDecl *each : previous)
+    if (FunctionDecl *earlier = isa<UsingShadowDecl>(each) ? nullptr : each->getAsFunction())
+      if (!sema().IsOverload(function, earlier, false, false)) same.push_back(earlier);
+  return same;
 }
 
 RULE(redeclarations,
@@ -99,27 +88,30 @@ RULE(redeclarations,
 RULE(device_constexpr, "Host code may call a `__device__ constexpr` function.");
 AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const LookupResult &previous) {
   if (!is_users(function)) return next(self, function, previous);
-  SmallVector<FunctionDecl *, 2> same;
-  for (NamedDecl *each : previous)
-    if (FunctionDecl *earlier = isa<UsingShadowDecl>(each) ? nullptr : each->getAsFunction())
-      if (!self.SemaRef.IsOverload(function, earlier, false, false)) same.push_back(earlier);
-  if (function->isConstexpr() && space_of(function) == Space::Device && infer<CUDAHostAttr>(function))
-    widened_functions.insert(function->getLocation());
-  if (same.size() == 1 && is_users(same[0]->getFirstDecl())) {
-    if (function->isConstexpr() && names_no_space(function)) {
-      infer<CUDAHostAttr>(function);
-      infer<CUDADeviceAttr>(function);
-    }
-    merge(same[0], function, function->getFriendObjectKind() && names_no_space(function));
-  } else if (same.size() == 1 &&
-             (space_of(function) == Space::HostDevice || space_of(same[0]) == Space::HostDevice)) {
-    merge(same[0], function, false);
-  } else if (same.size() > 1 && space_of(function) == Space::HostDevice) {
+  const auto same = same_but_for_space(function, previous);
+  const Space space = space_of(function);
+  if (function->isConstexpr() && space == Space::Device) infer<CUDAHostAttr>(function);
+  if (same.size() == 1 && (is_users(same[0]->getFirstDecl()) || space == Space::HostDevice ||
+                           space_of(same[0]) == Space::HostDevice)) {
+    const Space earlier = space_of(same[0]);
+    if (earlier != space && !function->isConstexpr() && !function->isDefaulted() &&
+        !function->getFriendObjectKind() && !same[0]->getFriendObjectKind() &&
+        (earlier == Space::Device || space == Space::Device))
+      warn(function->getLocation(), unnumbered,
+           "'" + function->getNameAsString() + "' was declared with other execution spaces");
+    merge(same[0], function);
+  } else if (same.size() > 1 && space == Space::HostDevice) {
     // A function of the C library, with its twin. This is the one for the side at hand.
-    is_device_pass() ? function->dropAttr<CUDAHostAttr>() : function->dropAttr<CUDADeviceAttr>();
-    return;
+    return is_device_pass() ? function->dropAttr<CUDAHostAttr>() : function->dropAttr<CUDADeviceAttr>();
   }
   next(self, function, previous);
+}
+// A class template declares its friends when it is instantiated.
+AROUND(bool, Sema, CheckFunctionDeclaration, Scope *scope, FunctionDecl *function, LookupResult &previous,
+       bool is_specialization, bool is_definition) {
+  if (!scope && is_users(function) && function->getLexicalDeclContext() != function->getDeclContext())
+    if (const auto same = same_but_for_space(function, previous); same.size() == 1) merge(same[0], function);
+  return next(self, scope, function, previous, is_specialization, is_definition);
 }
 
 RULE(specializations, "A specialization or an instantiation need not repeat its template's spaces.");
@@ -139,14 +131,11 @@ AROUND(DeclResult, Sema, ActOnExplicitInstantiation, Scope *scope, SourceLocatio
 AROUND(bool, Sema, CheckFunctionTemplateSpecialization, FunctionDecl *function,
        TemplateArgumentListInfo *arguments, LookupResult &previous, bool is_qualified_friend) {
   const llvm::SaveAndRestore matching(is_matching_template, is_users(function));
-  const bool is_silent = names_no_space(function), was_device = space_of(function) == Space::Device;
+
   if (next(self, function, arguments, previous, is_qualified_friend)) return true;
   // Clang has added the template's attributes. What calls will find is the declaration made from the
   // template.
-  if (auto *made = previous.getAsSingle<FunctionDecl>(); made && is_matching_template) {
-    merge(made, function, is_silent);
-    if (was_device) widened_functions.insert(function->getLocation());
-  }
+  if (auto *made = previous.getAsSingle<FunctionDecl>(); made && is_matching_template) merge(made, function);
   return false;
 }
 

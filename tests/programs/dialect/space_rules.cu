@@ -46,8 +46,14 @@ int Lane::index() {
 __device__ int doubled(Lane lane) { return 2 * lane.index(); }
 __host__ __device__ int both(int);
 int both(int value) { return value + 1; }
+template <class Value> __device__ int secret_of(Value);
+template <class Value> class Vault {
+  template <class Other> friend int secret_of(Other);
+  Value secret = 4;
+};
+template <class Value> __device__ int secret_of(Value vault) { return vault.secret + threadIdx.x; }
 __global__ void redeclarations(int from_host) {
-  printf("redeclarations: %d %d %d\n", doubled({}), both(1), from_host);
+  printf("redeclarations: %d %d %d %d\n", doubled({}), both(1), from_host, secret_of(Vault<int>()));
 }
 
 __device__ constexpr int cube(int side) { return side * side * side; }
