@@ -8,7 +8,6 @@ from scalepy.passes import (
     float_modes,
     inline_asm,
     internalize,
-    merged_blocks,
     shared_limit,
     unresolved,
     wide_copies,
@@ -52,7 +51,6 @@ def compile(
     if not settings.line_info:
         module.strip_debug_info()
         batched_searches.run(module)
-        merged_blocks.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
     short_pointers = _allows_short_pointers(module) and not settings.is_relocatable
     ptx = _machine(target, settings, short_pointers).assembly(module) + b"\0"
@@ -63,7 +61,12 @@ def compile(
 def _allows_short_pointers(module: Module) -> bool:
     """LLVM aborts on them where a device function takes a structure, so only plain kernels get them."""
     has_fixed_stack = all(each.operand(0).is_constant for each in module.instructions(Opcode.ALLOCA))
-    return has_fixed_stack and module.definitions == module.kernels
+    is_closed = all(
+        each.is_intrinsic or each.name in _PROVIDED_BY_THE_DRIVER
+        for each in module.functions
+        if each.is_declaration
+    )
+    return has_fixed_stack and is_closed and module.definitions == module.kernels
 
 
 def _machine(target: Target, settings: Settings, short_pointers: bool = False) -> Machine:

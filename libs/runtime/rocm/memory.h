@@ -55,11 +55,19 @@ std::shared_ptr<Allocation> find_allocation(CUdeviceptr address);
 // The same, among those that we made or were told of. It asks nothing of HIP, and so is quick.
 std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes = 1);
 
+// Whether a copy or a fill of this address, in a form without a stream, must end before its call returns.
+bool needs_waiting_for(CUdeviceptr address);
+
 // Whether a range lies in one allocation, or in mappings of virtual memory that adjoin.
 bool spans(const Allocation &first, CUdeviceptr address, size_t bytes);
 
 // Memory that is not recorded. If there is none left, what the pools hold spare is freed first.
 void *allocate_device_memory(const Device &device, size_t bytes);
+
+// hipFree waits for the whole device. For calls that must not, this keeps memory that work may still be using
+// until the device is seen to be idle, or memory runs out.
+void free_deferred(const Device &device, void *memory);
+void free_deferred_if_idle(const Device &device);
 
 void free_memory_of(const Context &context);
 
