@@ -78,10 +78,10 @@ class Elf:
 
     def symbol_contents(self, wanted: set[str]) -> dict[str, bytes]:
         """The bytes of symbols that a relocatable object defines."""
-        symbols = zip(self.symbol_names(), _SYMBOL.iter_unpack(self.contents(".symtab")), strict=True)
+        symbols = zip(self.symbols(), _SYMBOL.iter_unpack(self.contents(".symtab")), strict=True)
         return {
             name: self.data[(start := self.sections[section].offset + value) : start + size]
-            for name, (_, _, _, section, value, size) in symbols
+            for (name, _), (_, _, _, section, value, size) in symbols
             if name in wanted
         }
 

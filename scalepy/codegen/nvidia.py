@@ -4,7 +4,6 @@ from scalepy import fatbin
 from scalepy.diagnostics import Diagnostic, raise_errors
 from scalepy.ir import Machine, Module, Opcode
 from scalepy.passes import (
-    batched_searches,
     float_modes,
     inline_asm,
     internalize,
@@ -50,7 +49,6 @@ def compile(
     wide_copies.run(module)
     if not settings.line_info:
         module.strip_debug_info()
-        batched_searches.run(module)
     kernels, variables = interface.kernels(module), interface.variables(module)
     short_pointers = _allows_short_pointers(module) and not settings.is_relocatable
     ptx = _machine(target, settings, short_pointers).assembly(module) + b"\0"

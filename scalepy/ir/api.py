@@ -27,14 +27,13 @@ _FUNCTIONS = {
         CreateBuilderInContext CreateTargetDataLayout DILocationGetInlinedAt DILocationGetScope
         DIScopeGetFile GetAllocatedType GetBasicBlockParent GetBasicBlockTerminator GetBufferStart
         GetCalledFunctionType GetCalledValue GetDiagInfoDescription GetElementType GetErrorMessage
-        GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstInstruction GetFirstUse GetGlobalParent
-        GetGEPSourceElementType GetInitializer GetInstructionParent GetModuleDataLayout GetNextBasicBlock
-        GetNextFunction GetNextGlobal GetNextInstruction GetNextUse GetPoison GetReturnType GetSubprogram
-        GetParamParent
-        GetTypeAttributeValue GetUndef GetUser GlobalGetValueType InstructionClone InstructionGetDebugLoc
-        IsAConstant PrintModuleToString PrintTypeToString PrintValueToString TypeOf ValueAsMetadata
-        VoidTypeInContext WriteBitcodeToMemoryBuffer GetFirstGlobalAlias GetNextGlobalAlias
-        CreateDIBuilder""",
+        GetFirstBasicBlock GetFirstFunction GetFirstGlobal GetFirstGlobalAlias GetFirstInstruction GetFirstUse
+        GetGEPSourceElementType GetIndices GetInitializer GetInstructionParent GetModuleDataLayout
+        GetNextBasicBlock GetNextFunction GetNextGlobal GetNextGlobalAlias GetNextInstruction GetNextUse
+        GetParamParent GetPoison GetReturnType GetSubprogram GetTypeAttributeValue GetUndef GetUser
+        GlobalGetValueType InstructionClone InstructionGetDebugLoc IsAConstant PrintModuleToString
+        PrintTypeToString PrintValueToString TypeOf ValueAsMetadata VoidTypeInContext
+        WriteBitcodeToMemoryBuffer""",
     "p:pp": """
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue GetMDString""",
@@ -74,11 +73,9 @@ _FUNCTIONS = {
     "p:psssiii": "CreateTargetMachine",
     "p:pspp": "RunPasses RunPassesOnFunction",
     "p:psqsqiiii": "GetInlineAsm",
-    "p:puupp": "DIBuilderCreateDebugLocation",
-    "p:ppsqsqpupiiuii": "DIBuilderCreateFunction",
     "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
-        GetAtomicRMWBinOp GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
+        GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInlineAsmHasSideEffects GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
         IsGlobalConstant StripModuleDebugInfo GetNSW GetVisibility""",
@@ -111,17 +108,17 @@ _FUNCTIONS = {
         InitializeNVPTXAsmPrinter InitializeNVPTXTarget InitializeNVPTXTargetInfo InitializeNVPTXTargetMC
         InitializeX86AsmPrinter InitializeX86Target InitializeX86TargetInfo InitializeX86TargetMC""",
     "v:p": """
-        DeleteFunction DeleteGlobal DisposeBuilder DisposeDIBuilder DisposeMemoryBuffer DisposeMessage
+        DeleteFunction DeleteGlobal DisposeBuilder DisposeMemoryBuffer DisposeMessage
         DisposePassBuilderOptions InstructionEraseFromParent InstructionRemoveFromParent
         RemoveBasicBlockFromParent""",
     "v:pp": """
         AppendExistingBasicBlock GetParamTypes InsertIntoBuilder MoveBasicBlockBefore PositionBuilderAtEnd
         PositionBuilderBefore ReplaceAllUsesWith SetComdat SetCurrentDebugLocation2 SetInitializer
-        SetSubprogram InstructionSetDebugLoc""",
+        SetSubprogram""",
     "v:ps": "SetDataLayout SetSection SetTarget",
     "v:pi": """
         PassBuilderOptionsSetSLPVectorization SetExternallyInitialized SetGlobalConstant SetLinkage
-        SetNSW SetVisibility""",
+        SetNSW SetVisibility SetVolatile""",
     "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",
