@@ -20,6 +20,10 @@ void narrow_long_double(llvm::Module &module);
 namespace clang::CodeGen {
 class CallArgList;
 class CGFunctionInfo;
+class CodeGenModule {
+ public:
+  bool MayDropFunctionReturn(const ASTContext &, QualType) const;
+};
 class CodeGenFunction {
  public:
   struct PrototypeWrapper {

@@ -1,22 +1,14 @@
 """Lets a function run off its end, as under nvcc: it returns, with some value that a caller may test."""
 
-from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ValueKind
+from scalepy.ir import Instruction, Module, Opcode, TypeKind, Value, ValueKind
 
 
 def run(module: Module) -> None:
     for function in module.definitions:
         if function.value_type.result.kind is not TypeKind.VOID:
-            for end in _ends(function, Opcode.RET):
-                _choose_value(end)
-        elif function.has_attribute("sret", 1):
-            # Clang heeds -fno-strict-return only for types without a destructor.
-            for end in _ends(function, Opcode.UNREACHABLE):
-                Builder(end).ret()
-                end.erase()
-
-
-def _ends(function: Function, opcode: Opcode) -> list[Instruction]:
-    return [end for block in function.blocks if (end := block.terminator).opcode is opcode]
+            for block in function.blocks:
+                if block.terminator.opcode is Opcode.RET:
+                    _choose_value(block.terminator)
 
 
 def _choose_value(end: Instruction) -> None:

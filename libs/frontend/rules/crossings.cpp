@@ -104,7 +104,8 @@ std::vector<PartialDiagnosticAt> faults_of(const FunctionDecl *function) {
   std::vector<PartialDiagnosticAt> faults;
   if (const auto found = sema().DeviceDeferredDiags.find(function); found != sema().DeviceDeferredDiags.end())
     llvm::copy_if(found->second, std::back_inserter(faults), [&](const PartialDiagnosticAt &fault) {
-      return !function->isConstexpr() || fault.second.getDiagID() != diag::err_cuda_device_exceptions;
+      return !function->isConstexpr() || isLambdaCallOperator(function) ||
+             fault.second.getDiagID() != diag::err_cuda_device_exceptions;
     });
   return faults;
 }
@@ -164,6 +165,8 @@ class Judge {
   bool is_missing(const llvm::Function &code) const {
     if (code.isIntrinsic())
       return code.isTargetIntrinsic() && is_device_pass() != code.getName().starts_with("llvm.nvvm.");
+    // The device's printf becomes a call of its own vprintf, whatever else has that name.
+    if (is_device_pass() && code.getName() == "vprintf") return false;
     const FunctionDecl *function = source_of(code);
     if (!function) return throws(code);
     return faulty_functions.contains(function) || space_of(function->getMostRecentDecl()) == other_side();

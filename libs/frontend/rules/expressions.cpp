@@ -227,6 +227,12 @@ AROUND(void, CodeGen::CodeGenFunction, EmitDecl, const Decl &declaration, bool e
   for (const Expr *assignment : array_assignments.lookup(&declaration)) self.EmitIgnoredExpr(assignment);
 }
 
+// Clang heeds -fno-strict-return only for types without a destructor.
+RULE(missing_return, "A function that runs off its end returns, whatever its type.");
+AROUND(bool, const CodeGen::CodeGenModule, MayDropFunctionReturn, const ASTContext &, QualType) {
+  return true;
+}
+
 RULE(odd_main, "`main` may lack its return type, and have parameters of other types.");
 AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator,
        MultiTemplateParamsArg parameters, SkipBodyInfo *skipping, Sema::FnBodyKind kind) {

@@ -130,6 +130,39 @@ AROUND(void, Generator, GenerateCode, GlobalDecl declaration, llvm::Function *co
   for (auto [call, kind] : operators) call->CXXOperatorCallExprBits.OperatorKind = kind;
 }
 
+// Takes the left side out of an operand that is a comma expression. Null if it is none.
+Expr *take_prefix(Expr *operand) {
+  auto *comma = dyn_cast<BinaryOperator>(operand->IgnoreParenCasts());
+  if (!comma || !comma->isCommaOp() || !comma->isPRValue()) return nullptr;
+  Expr *prefix = comma->getLHS();
+  comma->setLHS(new (sema().Context) ImplicitValueInitExpr(sema().Context.IntTy));
+  return prefix;
+}
+
+// GCC folds `a + (b, c)` into `b, a + c`.
+ExprResult hoist_commas(ExprResult built) {
+  auto *operation = dyn_cast_or_null<BinaryOperator>(built.get());
+  if (!operation ||
+      !(operation->isAdditiveOp() || operation->isMultiplicativeOp() || operation->isBitwiseOp() ||
+        operation->isComparisonOp()) ||
+      sema().CurContext->isDependentContext() || sema().isUnevaluatedContext() ||
+      operation->isInstantiationDependent() ||
+      !isa<BinaryOperator>(operation->getRHS()->IgnoreParenCasts()) ||
+      !cast<BinaryOperator>(operation->getRHS()->IgnoreParenCasts())->isCommaOp() ||
+      sema().inTemplateInstantiation() || !is_from_right())
+    return built;
+  Expr *whole = operation;
+  for (Expr *operand : {operation->getRHS(), operation->getLHS()})
+    if (Expr *prefix = take_prefix(operand))
+      whole = BinaryOperator::Create(sema().Context, prefix, whole, BO_Comma, whole->getType(), VK_PRValue,
+                                     OK_Ordinary, operation->getOperatorLoc(), {});
+  return whole;
+}
+AROUND(ExprResult, Sema, ActOnBinOp, Scope *scope, SourceLocation place, tok::TokenKind token, Expr *left,
+       Expr *right) {
+  return hoist_commas(next(self, scope, place, token, left, right));
+}
+
 RULE(target_pragmas, "`#pragma GCC target` gives the host functions after it more instructions.");
 // The features that hold from a place on.
 std::vector<std::pair<SourceLocation, std::string>> targets;

@@ -72,6 +72,7 @@ main(unsigned count, char **) {
   const Two called(draw(), draw()), listed{draw(), draw()};
   printf("argument_order: %d%d %d%d %d", called.first, called.second, listed.first, listed.second,
          called.with(draw(), draw()));
+  printf(" %d", draw() - (draw(), draw()));
   printf(" %d", Two(draw(), 0) - Two(draw(), 0));
   fflush(stdout);
   show_order<<<1, 1>>>(draw(), draw());

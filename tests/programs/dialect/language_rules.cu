@@ -115,6 +115,17 @@ template <class Pointer> __device__ Pointer advanced(Pointer pointer, int bytes)
 
 template <int Count> __device__ unsigned low_bits() { return (1u << Count) - 1; }
 
+struct Scoped {
+  int *count;
+  __device__ ~Scoped() {
+    if (count) *count += 1;
+  }
+};
+struct Result {
+  __device__ ~Result() {}
+};
+__device__ Result falls_off(int *count) { Scoped scoped{count}; }
+
 __global__ void expressions(int choice) {
   alignas(16) int values[] = {1, 2, 3, 4};
   void *bytes = values;
@@ -123,6 +134,9 @@ __global__ void expressions(int choice) {
   printf("default_errors: %d %d\n", unbox(&Boxed(7)), flag);
   printf("void_arithmetic: %d %d\n", *(int *)(bytes + 4), *(int *)advanced(bytes, 16));
   printf("wide_shifts: %x %d %d\n", low_bits<32>(), -8 >> 40, 8 >> 32);
+  int count = 0;
+  falls_off(&count);
+  printf("missing_return: %d\n", count);
   printf("ordered_null: %d %d %d\n", bytes > 0, 0 >= bytes, bytes <= nullptr);
   printf("truncated_pointers: %d %d %d\n", (int)(values + 1) & 15, unsigned(values + 2) & 15,
          reinterpret_cast<short>(values + 3) & 15);
