@@ -3,13 +3,10 @@
 import os
 from pathlib import Path
 
-from scalepy.toolchain.cache import cached
+from scalepy.toolchain.folders import HEADERS
 
 _RUNTIMES = (b"libasan.so.", b"libtsan.so.", b"liblsan.so.")
-_UNINSTRUMENTED = ("libamdhip64.so", "libamd_comgr.so", "libscalepy_emulator.so")
-_LEAKS = [f"leak:{library}" for library in (*_UNINSTRUMENTED, "libLLVM.so")]
-# The order in which their threads work is invisible to ThreadSanitizer.
-_RACES = [*(f"called_from_lib:{library}" for library in _UNINSTRUMENTED), "deadlock:libLLVM.so"]
+_SUPPRESSIONS = HEADERS.parent / "emulator"
 
 
 def is_linked(program: Path | None) -> bool:
@@ -25,12 +22,7 @@ def environment(is_emulated: bool) -> dict[str, str]:
         options = {
             # The emulator is loaded first. And ROCm's LLVM replaces a thread's signal stack.
             "ASAN_OPTIONS": "protect_shadow_gap=0:verify_asan_link_order=0:use_sigaltstack=0",
-            "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{_suppressions(_LEAKS)}'",
-            "TSAN_OPTIONS": f"suppressions='{_suppressions(_RACES)}'",
+            "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{_SUPPRESSIONS}/leaks.supp'",
+            "TSAN_OPTIONS": f"suppressions='{_SUPPRESSIONS}/races.supp'",
         }
     return {name: ":".join(filter(None, [ours, os.environ.get(name)])) for name, ours in options.items()}
-
-
-def _suppressions(rules: list[str]) -> Path:
-    text = "".join(f"{rule}\n" for rule in rules)
-    return cached("suppressions.txt", [text], lambda path: path.write_text(text))

@@ -20,6 +20,7 @@ RULE(template_keyword, "In a type's name, a dependent template needs no `templat
 RULE(shadowed_parameter, "A local name may hide a template parameter.");
 RULE(late_default_argument, "A later declaration of a template may add a default argument.");
 RULE(instantiation_specifiers, "An explicit instantiation may say `inline` or `static`.");
+RULE(qualified_member, "A member's declaration may repeat the name of its class.");
 RULE(weaker_alignment, "An `alignas` below a type's own alignment is allowed.");
 const llvm::DenseMap<unsigned, unsigned> tolerated_errors = {
     {diag::err_found_in_dependent_base, silent},
@@ -27,6 +28,7 @@ const llvm::DenseMap<unsigned, unsigned> tolerated_errors = {
     {diag::err_missing_dependent_template_keyword, silent},
     {diag::err_explicit_instantiation_inline, silent},
     {diag::err_explicit_instantiation_storage_class, silent},
+    {diag::err_member_extra_qualification, 427},
     {diag::err_template_param_shadow, 497},
     {diag::err_param_default_argument_template_redecl, 802},
     {diag::err_param_default_argument_member_template_redecl, unnumbered},

@@ -4,6 +4,12 @@
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 
+// NVIDIA's header includes these, and programs rely on it. The same goes for others of our headers.
+#if __cplusplus >= 201703L && !defined(__CUDACC_RTC__) && !defined(_CG_LIMIT_INCLUDED_DEPENDENCIES)
+#include <cuda/atomic>
+#include <cuda/std/type_traits>
+#endif
+
 #include "scalepy/groups/block_and_grid.h"
 #include "scalepy/groups/coalesced.h"
 #include "scalepy/groups/tiles.h"

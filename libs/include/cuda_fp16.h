@@ -2,6 +2,10 @@
 #ifndef __CUDA_FP16_H__
 #define __CUDA_FP16_H__
 
+#if defined(__CUDACC__) && defined(__CUDA__)
+#include <nv/target>
+#endif
+
 #include "vector_functions.h"
 
 typedef struct __align__(2) {

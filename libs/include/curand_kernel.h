@@ -3,6 +3,7 @@
 #define CURAND_KERNEL_H_
 
 #include <math.h>
+#include <memory.h>
 
 #include "curand.h"
 

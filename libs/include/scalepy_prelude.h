@@ -4,6 +4,10 @@
 
 #include "cuda_runtime.h"
 #include "scalepy/gcc_builtins.h"
+// As under nvcc, and programs rely on it.
+#if defined(__CUDACC_EXTENDED_LAMBDA__) && !defined(__CUDACC_RTC__)
+#include <functional>
+#endif
 
 // The front end answers each call. An extended lambda is an ordinary one to clang, so its return type is
 // known.

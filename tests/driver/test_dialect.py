@@ -196,3 +196,14 @@ def test_an_option_that_the_host_compiler_refuses(tmp_path):
     done = compiled(tmp_path, "", "-Xcompiler=-ffrobnicate")
     assert done.returncode == 1
     assert "-ffrobnicate" in done.stderr
+
+
+def test_headers_bring_what_nvidias_bring(tmp_path):
+    source = """
+        #include <cooperative_groups.h>
+        #include <cuda_fp16.h>
+        #include <nvtx3/nvToolsExt.h>
+        std::function<int()> process = getpid;
+        __global__ void count(int *total) { NV_IF_TARGET(NV_IS_DEVICE, (cuda::atomic_ref<int>(*total)++;)) }
+    """
+    check_marks(tmp_path, source, "--extended-lambda")

@@ -4,6 +4,10 @@
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 
+#if __cplusplus >= 201703L && !defined(__CUDACC_RTC__) && !defined(_CG_LIMIT_INCLUDED_DEPENDENCIES)
+#include <cuda/std/functional>
+#endif
+
 #include "../scalepy/groups/collectives.h"
 
 namespace cooperative_groups {

@@ -4,6 +4,13 @@
 
 #include <stddef.h>
 #include <stdint.h>
+/* Programs get these through NVIDIA's header, often by way of CUB. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+#include <wchar.h>
 
 #define NVTX_NO_PUSH_POP_TRACKING (-2)
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))

@@ -24,6 +24,10 @@ template <class Value> __device__ int offset(Value value, int by);
 template <class Value> __device__ int offset(Value value, int by = 4) { return value + by; }
 template <class Value> static __device__ __forceinline__ Value next(Value value) { return value + 1; }
 template static __device__ __forceinline__ int next(int);
+struct Repeated {
+  int value;
+  __device__ Repeated::Repeated(int value) : value(value) {}
+};
 struct alignas(2) Loose {
   int value;
 };
@@ -84,6 +88,7 @@ __global__ void templates() {
   printf("shadowed_parameter: %d\n", shadowing<1>());
   printf("late_default_argument: %d\n", offset(1));
   printf("instantiation_specifiers: %d\n", next(6));
+  printf("qualified_member: %d\n", Repeated(3).value);
   printf("weaker_alignment: %d\n", int(alignof(Loose)));
   printf("late_checks: %d %d\n", depth<10>(&queue), Cell<int>(&queue).fixed);
 #ifdef __CUDA_ARCH__
