@@ -33,7 +33,7 @@ def write_whole(path: Path, data: bytes) -> None:
         path.write_bytes(data)
         return
     path = path.resolve()
-    partial = path.with_name(f".scalepy-{os.getpid()}.partial")
+    partial = path.with_name(f".scalepy-{os.urandom(8).hex()}.partial")
     try:
         partial.write_bytes(data)
         partial.replace(path)
