@@ -207,3 +207,10 @@ def test_headers_bring_what_nvidias_bring(tmp_path):
         __global__ void count(int *total) { NV_IF_TARGET(NV_IS_DEVICE, (cuda::atomic_ref<int>(*total)++;)) }
     """
     check_marks(tmp_path, source, "--extended-lambda")
+
+
+def test_a_system_headers_templates_are_checked_late_too(tmp_path):
+    (tmp_path / "text.h").write_text(
+        "template <class T> struct Text { const int size; void cut() { size = 0; } };"
+    )
+    check_marks(tmp_path, "#include <text.h>\nText<char> text{1};\n", "-isystem", ".")

@@ -44,11 +44,20 @@ std::unique_ptr<Body> body;
 bool in_try_block = false;
 std::vector<std::pair<const FunctionDecl *, Fault>> postponed;
 
+// A trial takes time, and these libraries are large and have no faults.
+bool deserves_trial(const Decl *declaration) {
+  if (is_users(declaration)) return true;
+  StringRef outermost;
+  for (const DeclContext *scope = declaration->getDeclContext(); scope; scope = scope->getParent())
+    if (const auto *named = dyn_cast<NamespaceDecl>(scope)) outermost = named->getName();
+  return !llvm::is_contained({"std", "__gnu_cxx", "cuda", "cub", "thrust"}, outermost);
+}
+
 // At a template's constructor initializers or opening brace.
 void begin_body(Parser &parser, Decl *declaration) {
   FunctionDecl *function = declaration ? declaration->getAsFunction() : nullptr;
   if (body || !function || !function->isDependentContext() || function->isLateTemplateParsed() ||
-      function->isInvalidDecl() || function->getParentFunctionOrMethod(true) || !is_users(function) ||
+      function->isInvalidDecl() || function->getParentFunctionOrMethod(true) || !deserves_trial(function) ||
       in_try_block)
     return;
   CachedTokens tokens;
@@ -145,7 +154,7 @@ RULE(unused_default_argument,
      "A fault in a template's default argument counts only if that argument is used.");
 llvm::DenseMap<SourceLocation, Fault> faulty_defaults;
 AROUND(void, Sema, ActOnParamDefaultArgument, Decl *parameter, SourceLocation equals, Expr *value) {
-  if (!parameter || !is_users(parameter) ||
+  if (!parameter || !deserves_trial(parameter) ||
       (!self.CurContext->isDependentContext() && !self.getCurScope()->getTemplateParamParent()))
     return next(self, parameter, equals, value);
   const Trial trial;
