@@ -397,10 +397,10 @@ def test_the_host_and_the_device_must_agree_on_kernels(write, flag):
     assert [
         line for line in failure("--targets=gfx1100", flag, "a.cu").splitlines() if "kernel '" in line
     ] == [
-        "scalepy: warning: kernel 'uneven(int, Uneven)' takes 8 bytes as parameter 2 on the host, "
-        "and 4 on gfx1100",
         "scalepy: error: kernel 'reads_past(Longer)' takes 4 bytes as parameter 1 on the host, "
         "and 8 on gfx1100",
+        "scalepy: warning: kernel 'uneven(int, Uneven)' takes 8 bytes as parameter 2 on the host, "
+        "and 4 on gfx1100",
         "scalepy: warning: kernel 'absent()' is not in the code for gfx1100, so it cannot be launched",
     ]
 
