@@ -38,6 +38,10 @@ def compile(
         float_modes.set_denormals(module, settings.flush_denormals)
     keep("linked.ll", module)
 
+    # Or LLVM may give some lanes a copy of the call, and their text another place.
+    for function in module.functions:
+        if function.name == "vprintf":
+            function.add_attribute("convergent")
     optimize(module, machine)
     wide_divisions.release(module)
     keep("optimized.ll", module)

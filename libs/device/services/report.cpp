@@ -98,6 +98,9 @@ __attribute__((noinline)) int report(Destination destination, const char *format
 }  // namespace
 
 extern "C" int vprintf(const char *format, const char *arguments) {
+  // It takes no instruction, and keeps LLVM from giving some lanes a copy of the call, and their text another
+  // place.
+  __builtin_amdgcn_wave_barrier();
   return format ? report(Destination::standard_output, format, arguments) : -1;
 }
 

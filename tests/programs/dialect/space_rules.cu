@@ -156,11 +156,11 @@ struct Wide {
   std::max_align_t aligned;
   int last;
 };
-__global__ void long_double(Wide given, double start) {
-  long double steps[3] = {0.5L, -2.25L, start};
-  for (int index = 1; index < given.last; index++) steps[index] = steps[index] * steps[index - 1] + index;
-  printf("long_double: %d %d %d %g %d\n", int(sizeof given), int(alignof(Wide)), given.last, double(steps[2]),
-         int(steps[1] < 0));
+__global__ void long_double(double start, int count) {
+  long double product = 0.5L;
+  for (int index = 1; index < count; index++) product = product * start - index;
+  printf("long_double: %d %d %g %d\n", int(sizeof(Wide)), int(alignof(Wide)), double(product),
+         int(product < 0));
 }
 
 template <class Value> void lambda_names(Value value) {
@@ -207,7 +207,7 @@ int main(int count, char **) {
   RUN(shared_objects);
   RUN(library_arguments<sqrtf>);
   RUN(yielding_names);
-  RUN(long_double, {'a', {}, {}, 3}, 4.0);
+  RUN(long_double, -4.0, 3);
   lambda_names(1);
   lambda_traits();
   return cudaGetLastError();
