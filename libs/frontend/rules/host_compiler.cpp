@@ -143,8 +143,7 @@ Expr *take_prefix(Expr *operand) {
 ExprResult hoist_commas(ExprResult built) {
   auto *operation = dyn_cast_or_null<BinaryOperator>(built.get());
   if (!operation ||
-      !(operation->isAdditiveOp() || operation->isMultiplicativeOp() || operation->isBitwiseOp() ||
-        operation->isComparisonOp()) ||
+      !(operation->isAdditiveOp() || operation->isMultiplicativeOp() || operation->isBitwiseOp()) ||
       sema().CurContext->isDependentContext() || sema().isUnevaluatedContext() ||
       operation->isInstantiationDependent() ||
       !isa<BinaryOperator>(operation->getRHS()->IgnoreParenCasts()) ||

@@ -63,7 +63,6 @@ AROUND(void, Sema, ActOnEndOfTranslationUnit) {
     warn_of_definition(variable);
     // An initializer makes it a definition, and leaves its name as it is.
     variable->setInit(new (self.Context) ImplicitValueInitExpr(variable->getType()));
-    self.Context.CUDADeviceVarODRUsedByHost.insert(variable);
     self.Consumer.HandleTopLevelDecl(DeclGroupRef(variable));
   }
 }

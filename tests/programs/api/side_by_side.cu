@@ -158,6 +158,7 @@ void calls_that_do_not_wait() {
            OK(cudaMallocFromPoolAsync(&pooled, 100, pool, stream));
            OK(cudaFreeAsync(pooled, stream));
            OK(cudaMemPoolDestroy(pool));
+           may_go = true;  // With frees pending, NVIDIA's cudaStreamDestroy waits.
          }));
   EXPECT(pinned[1] == 0);
   static std::atomic<bool> object_ended;

@@ -121,7 +121,7 @@ __device__ void store(int value) {
 }
 __global__ void extern_variables() {
   extern __shared__ int slot, dynamic[];
-  store(scales[1]);
+  store(scales[1] + 7);
   dynamic[0] = 1;
   __syncthreads();
   printf("extern_variables: %d %d\n", slot, dynamic[0]);
@@ -203,6 +203,7 @@ int main(int count, char **) {
   RUN(misplaced_memories, {11});
   const int given[] = {12, 13};
   cudaMemcpyToSymbol(scales, given, sizeof given);
+  printf("extern_variables: %s\n", cudaGetErrorName(cudaGetLastError()));
   extern_variables<<<1, 1, 4>>>();
   RUN(shared_objects);
   RUN(library_arguments<sqrtf>);
