@@ -47,6 +47,7 @@ _RDC = "--relocatable-device-code=true"
 _DIAGNOSTICS = (
     *("--diag_", "--display_error", "--no_display_error", "--brief_diag", "--error_limit", "--remarks"),
     *("--no_warnings", "--promote_warnings", "--verbose_diag", "--no_wrap_diag", "--wrap_diag", "-w"),
+    *("-#", "--timing"),
 )
 _NVLINK_HARMLESS = (
     *("--suppress-", "-suppress-", "--disable-", "-disable-", "--dump-", "-dump-", "--extra-w", "-extrawarn"),

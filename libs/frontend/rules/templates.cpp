@@ -219,6 +219,42 @@ AROUND(TemplateNameKind, Sema, isTemplateName, Scope *scope, CXXScopeSpec &quali
   return self.ActOnTemplateName(scope, qualifier, name.getBeginLoc(), name, object, enters, found);
 }
 
+// nvcc parses a template again for each instantiation, so the keyword may be missing wherever the first parse
+// can take the brackets for comparisons. Nobody means `a.b < c > (d)`, but `f(a.b < c, d > (e))` is common.
+RULE(template_calls, "`object.member<N>(x)` and `T::member<N>(x)` need no `template` keyword.");
+llvm::DenseSet<const IdentifierInfo *> member_template_names;
+AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const LookupResult &previous) {
+  if (isa<CXXMethodDecl>(function) && function->getDescribedFunctionTemplate() && function->getIdentifier() &&
+      is_users(function))
+    member_template_names.insert(function->getIdentifier());
+  next(self, function, previous);
+}
+
+// At a name that `<` follows.
+bool begins_template_call(Parser &parser) {
+  const bool may_have_commas = member_template_names.contains(parser.Tok.getIdentifierInfo());
+  int angles = 1, brackets = 0;
+  for (unsigned ahead = 2;; ++ahead) {
+    const tok::TokenKind kind = parser.GetLookAheadToken(ahead).getKind();
+    brackets +=
+        (kind == tok::l_paren || kind == tok::l_square) - (kind == tok::r_paren || kind == tok::r_square);
+    if (brackets < 0 || llvm::is_contained({tok::eof, tok::semi, tok::l_brace, tok::r_brace}, kind))
+      return false;
+    if (brackets) continue;
+    const prec::Level level = getBinOpPrecedence(kind, true, true);
+    if (kind == tok::comma ? angles == 1 && !may_have_commas
+                           : level > prec::Unknown && level < prec::Relational)
+      return false;
+    angles += (kind == tok::less) - (kind == tok::greater) - 2 * (kind == tok::greatergreater && angles > 1);
+    if (!angles) return parser.GetLookAheadToken(ahead + 1).is(tok::l_paren);
+  }
+}
+AROUND(Parser::TPResult, Parser, isTemplateArgumentList, unsigned skipped) {
+  const bool is_call = skipped == 1 && self.Tok.is(tok::identifier) && is_users(self.Tok.getLocation()) &&
+                       begins_template_call(self);
+  return is_call ? Parser::TPResult::True : next(self, skipped);
+}
+
 RULE(typename_keyword, "`T::Type()` and `sizeof(T::Type)` need no `typename`.");
 llvm::DenseSet<SourceLocation> called_names;
 // What stands for the type between the instantiation of the name and that of its call.

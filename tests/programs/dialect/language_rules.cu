@@ -57,6 +57,15 @@ template <int Bits> struct Limbs {
 #endif
 template <class Value> __device__ int step(const Base<Value> &base) { return base.stepped<3>(1); }
 template <class Object> __device__ int plainly(Object object) { return object.template plain(); }
+struct Stepper {
+  int value = 1;
+  template <int Step, int Times = 1> static __device__ int by(int from) { return from + Step * Times; }
+};
+__device__ int both(bool first, bool second) { return 2 * first + second; }
+template <class Object> __device__ void template_calls(Object object, Object *pointer) {
+  printf("template_calls: %d %d %d", object.by<2>(1), pointer->by<2, 3>(1), Object::by<(4 > 3)>(1));
+  printf(" %d %d\n", both(object.value<2, 3>(pointer->value)), object.value < 8 >> (pointer->value));
+}
 struct Shape {
   struct Tile {
     short rows = 6;
@@ -96,6 +105,8 @@ __global__ void templates() {
   printf("own_default_argument: %d %d\n", Limbs<64>::bytes(), Limbs<64>::bytes(3));
 #endif
   printf("member_templates: %d\n", step(Base<int>()));
+  Stepper stepper;
+  template_calls(stepper, &stepper);
   printf("needless_template: %d\n", plainly(Base<int>()));
   printf("typename_keyword: %d\n", tile_rows<Shape>());
   printf("later_operators: %d\n", combined(far::Weight{2}));
