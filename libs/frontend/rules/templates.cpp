@@ -255,7 +255,8 @@ AROUND(Parser::TPResult, Parser, isTemplateArgumentList, unsigned skipped) {
   return is_call ? Parser::TPResult::True : next(self, skipped);
 }
 
-RULE(typename_keyword, "`T::Type()` and `sizeof(T::Type)` need no `typename`.");
+RULE(typename_keyword,
+     "`T::Type()`, `(T::Type)(x)`, `f<T::Type>()` and `sizeof(T::Type)` need no `typename`.");
 llvm::DenseSet<SourceLocation> called_names;
 // What stands for the type between the instantiation of the name and that of its call.
 llvm::DenseMap<Expr *, TypeSourceInfo *> called_types;
@@ -273,12 +274,22 @@ AROUND(ExprResult, Sema, BuildQualifiedDeclarationNameExpr, CXXScopeSpec &qualif
   called_types[stand_in] = type;
   return stand_in;
 }
+// In the template, it notes a name that may turn out to be a type. In an instantiation, it gives that type.
+TypeSourceInfo *type_in_place_of(Expr *operand) {
+  if (const auto *name = dyn_cast<DependentScopeDeclRefExpr>(operand); name && is_users(name->getLocation()))
+    called_names.insert(name->getLocation());
+  return isa<OpaqueValueExpr>(operand) ? called_types.lookup(operand) : nullptr;
+}
 AROUND(ExprResult, Sema, ActOnCallExpr, Scope *scope, Expr *callee, SourceLocation opening,
        MultiExprArg arguments, SourceLocation closing, Expr *launch) {
-  if (const auto *name = dyn_cast<DependentScopeDeclRefExpr>(callee); name && is_users(name->getLocation()))
-    called_names.insert(name->getLocation());
-  if (TypeSourceInfo *type = isa<OpaqueValueExpr>(callee) ? called_types.lookup(callee) : nullptr)
+  Expr *bare = arguments.size() == 1 ? callee->IgnoreParens() : callee;
+  if (TypeSourceInfo *type = type_in_place_of(bare))
     return self.BuildCXXTypeConstructExpr(type, opening, arguments, closing, false);
+  if (auto *overloads = dyn_cast<OverloadExpr>(callee))
+    for (const TemplateArgumentLoc &argument : overloads->template_arguments())
+      if (argument.getArgument().getKind() == TemplateArgument::Expression)
+        if (TypeSourceInfo *type = type_in_place_of(argument.getArgument().getAsExpr()->IgnoreImplicit()))
+          const_cast<TemplateArgumentLoc &>(argument) = {TemplateArgument(type->getType()), type};
   return next(self, scope, callee, opening, arguments, closing, launch);
 }
 

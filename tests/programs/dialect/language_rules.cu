@@ -70,9 +70,12 @@ struct Shape {
   struct Tile {
     short rows = 6;
   };
+  typedef char Cell;
 };
 template <class Tile> __device__ int rows(Tile tile) { return tile.rows; }
 template <class Given> __device__ int tile_rows() { return rows(Given::Tile()) * 10 + sizeof(Given::Tile); }
+template <class Value> __device__ int bytes_of(int count) { return count * sizeof(Value); }
+template <class Given> __device__ int tile_bytes() { return bytes_of<Given::Tile>((Given::Cell)(258)); }
 namespace far {
 struct Weight {
   int grams;
@@ -108,7 +111,7 @@ __global__ void templates() {
   Stepper stepper;
   template_calls(stepper, &stepper);
   printf("needless_template: %d\n", plainly(Base<int>()));
-  printf("typename_keyword: %d\n", tile_rows<Shape>());
+  printf("typename_keyword: %d %d\n", tile_rows<Shape>(), tile_bytes<Shape>());
   printf("later_operators: %d\n", combined(far::Weight{2}));
   const int4 vector = {1, 2, 3, 4};
   printf("restricted_values: %d %d\n", through<int>(&queue), last_of(&vector));
