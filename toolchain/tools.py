@@ -51,11 +51,13 @@ def llvm() -> Llvm:
     )
 
 
-def clang_libraries() -> Path:
-    """The prefix of the headers and static libraries that the front end is built from."""
+def clang_libraries() -> tuple[Path, Path]:
+    """The prefix of the headers and static libraries that the front end is built from, and their libLLVM."""
     prefix = llvm().clang.parent.parent
     needed = ("include/clang/Sema/Sema.h", "include/llvm/IR/Module.h", "lib/libclangSema.a")
-    return prefix if all((prefix / name).exists() for name in needed) else packages.require("clang-libraries")
+    if all((prefix / name).exists() for name in needed):
+        return prefix, llvm().library
+    return packages.require("clang-libraries"), packages.require("llvm") / "lib" / llvm().library.name
 
 
 def _folder(setting: str, component: str, inside: str, witness: str) -> Path:

@@ -12,45 +12,46 @@ from scalepy.toolchain.cache import create_once, digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS, data_folder
 
-SOURCES = HEADERS.parent / "frontend"
+_SOURCES = HEADERS.parent / "frontend"
 # The rules reach into clang's classes, and name its functions in assembly.
-FLAGS = ("-std=c++20", "-O1", "-DNDEBUG", "-fno-access-control", "-fno-pic", "-fno-rtti", "-fno-exceptions")
+_FLAGS = ("-std=c++20", "-O1", "-DNDEBUG", "-fno-access-control", "-fno-pic", "-fno-rtti", "-fno-exceptions")
 _LIBRARIES = """CodeGen Frontend Driver Options Serialization Parse Sema APINotes Edit Analysis
     AnalysisLifetimeSafety ASTMatchers AST Lex Basic Support"""
 
 
 @functools.cache
 def front_end() -> Path:
-    texts = (path.read_bytes() for path in sorted(SOURCES.rglob("*.*")))
+    texts = (path.read_bytes() for path in sorted(_SOURCES.rglob("*.*")))
     key = digest(tools.llvm().identity, Path(__file__).read_bytes(), *texts)
     return create_once(data_folder() / "frontends" / f"scalepy-frontend-{key[:12]}", _build)
 
 
 def _build(program: Path) -> None:
-    prefix = tools.clang_libraries()
+    prefix, _ = tools.clang_libraries()
     print("scalepy: building the front end", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
         compiled = Path(folder, "frontend.o")
         # As one unit, because clang's headers take longer than all of the rules.
-        units = [word for path in sorted(SOURCES.rglob("*.cpp")) for word in ("-include", path)]
+        units = [word for path in sorted(_SOURCES.rglob("*.cpp")) for word in ("-include", path)]
         _clang(
-            *FLAGS, "-w", "-isystem", prefix / "include", *units, "-c", "-xc++", os.devnull, "-o", compiled
+            *_FLAGS, "-w", "-isystem", prefix / "include", *units, "-c", "-xc++", os.devnull, "-o", compiled
         )
-        link(compiled, program)
+        _link(compiled, program)
 
 
-def link(compiled: Path, program: Path) -> None:
+def _link(compiled: Path, program: Path) -> None:
     from scalepy.elf import Elf
 
-    llvm = tools.llvm()
+    prefix, llvm = tools.clang_libraries()
     wrapped = Elf(compiled.read_bytes()).contents(".scalepy.wrapped").decode().split()
     _clang(
-        *(f"--ld-path={llvm.lld}", "-no-pie", "-Wl,--gc-sections,--discard-all", compiled, "-o", program),
+        *(f"--ld-path={tools.llvm().lld}", "-no-pie", "-Wl,--gc-sections,--discard-all"),
+        *(compiled, "-o", program),
         *(f"-Wl,{option}" for option in wrapped),
-        *(tools.clang_libraries() / f"lib/libclang{name}.a" for name in _LIBRARIES.split()),
+        *(prefix / f"lib/libclang{name}.a" for name in _LIBRARIES.split()),
         # LLVM may bring a C++ library that is newer than the system's.
-        *(llvm.library, *llvm.library.parent.glob("libstdc++.so.6")),
-        *("-Xlinker", f"-rpath={llvm.library.parent}"),
+        *(llvm, *llvm.parent.glob("libstdc++.so.6")),
+        *("-Xlinker", f"-rpath={llvm.parent}"),
     )
 
 
