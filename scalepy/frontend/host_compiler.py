@@ -140,7 +140,11 @@ def _listed(compiler: str, kind: str, *words: str) -> Iterator[tuple[str, bool]]
         option, _, state = line.strip().replace("\t", " ").partition(" ")
         is_alias = state.strip().startswith("-")
         if option.startswith("-") and not is_alias:
-            yield option[2:].partition("=")[0], state.strip() not in ("[disabled]", "0")
+            # An option that it has not yet decided on has no state.
+            is_on = (
+                state.strip() not in ("[disabled]", "[ignored]", "0") if state.strip() else option in words
+            )
+            yield option[2:].partition("=")[0], is_on
 
 
 def _lacking(options: list[Option], clang: Callable[[Sequence[str]], list[str]]) -> list[Option]:

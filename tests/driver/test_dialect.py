@@ -214,3 +214,8 @@ def test_a_system_headers_templates_are_checked_late_too(tmp_path):
         "template <class T> struct Text { const int size; void cut() { size = 0; } };"
     )
     check_marks(tmp_path, "#include <text.h>\nText<char> text{1};\n", "-isystem", ".")
+
+
+def test_werror_spares_what_only_clang_warns_of(tmp_path):
+    source = "int mask(int size) { char bytes[size]; bytes[0] = size; return (-1 << 4) & bytes[0] && 2; }\n"
+    assert compiled(tmp_path, source, "-Xcompiler=-Wall,-Werror").stderr == ""

@@ -27,6 +27,20 @@ void give_null_a_type(Expr *&null, const Expr *pointer) {
                .get();
 }
 
+RULE(negative_shifts, "A negative constant may be shifted left in a constant expression.");
+ExprResult shift_as_unsigned(BinaryOperator *shift) {
+  const QualType type = shift->getType();
+  if (shift->getOpcode() != BO_Shl || !type->isSignedIntegerType()) return shift;
+  const std::optional<llvm::APSInt> value = shift->getLHS()->getIntegerConstantExpr(sema().Context);
+  if (!value || !value->isNegative()) return shift;
+  shift->setType(sema().Context.getCorrespondingUnsignedType(type));
+  shift->setLHS(sema().ImpCastExprToType(shift->getLHS(), shift->getType(), CK_IntegralCast).get());
+  // An implicit cast would be stripped when a template is instantiated.
+  const SourceLocation place = shift->getBeginLoc();
+  return sema().BuildCStyleCastExpr(place, sema().Context.getTrivialTypeSourceInfo(type, place), place,
+                                    shift);
+}
+
 // Clang's code generator would fold it to no value at all.
 RULE(wide_shifts, "A shift by a constant of the operand's width or more shifts everything out.");
 ExprResult bound_shift(ExprResult built) {
@@ -36,7 +50,8 @@ ExprResult bound_shift(ExprResult built) {
     return built;
   const unsigned width = context.getIntWidth(shift->getType());
   const std::optional<llvm::APSInt> count = shift->getRHS()->getIntegerConstantExpr(context);
-  if (!count || (count->isNonNegative() && count->ult(width))) return built;
+  if (!count) return built;
+  if (count->isNonNegative() && count->ult(width)) return shift_as_unsigned(shift);
   const SourceLocation place = shift->getOperatorLoc();
   const bool is_left = shift->getOpcode() == BO_Shl;
   shift->setRHS(sema().ActOnIntegerConstant(place, is_left ? 0 : width - 1).get());

@@ -184,6 +184,10 @@ struct Extent {
   }
 };
 template <class Given> __device__ int rows_of(const Given &given) { return constant<given.rows>(); }
+template <class Value> __device__ Value quartered_mask() {
+  constexpr Value mask = -1 << 6;
+  return (mask + (-1 << 2)) / 4;
+}
 enum Mode { slow, fast };
 template <Mode mode> __device__ int number() { return mode; }
 
@@ -192,6 +196,7 @@ __global__ void constants() {
   printf("constant_floats: %d %d %g\n", constant<int(area)>(), constant<int(local)>(),
          Limits<float>::largest);
   printf("unknown_references: %d %d\n", rows_of(Extent()), Extent().cells());
+  printf("negative_shifts: %d %d\n", constant<(~0 << 4)>(), quartered_mask<int>());
   printf("enumeration_range: %d\n", number<Mode(6)>());
 }
 
