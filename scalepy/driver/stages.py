@@ -34,8 +34,8 @@ def _device(*arguments: str) -> None:
     from scalepy.ir import Linkage, Module
     from scalepy.passes import atomic_scopes
 
-    _, name, *flags, parsed, output = arguments
-    given = dict(flag.partition("=")[::2] for flag in flags)
+    _, name, *rest = arguments
+    given, (parsed, output) = _split(rest)
     target, path = find_target(name), Path(output)
 
     def keep(suffix: str, text: object) -> None:

@@ -41,10 +41,9 @@ AROUND(ExprResult, Sema, BuildDeclarationNameExpr, const CXXScopeSpec &qualifier
   return next(self, qualifier, name, named, found, arguments, may_be_invalid);
 }
 
-template <class Attribute> bool infer(FunctionDecl *function) {
-  if (function->hasAttr<Attribute>()) return false;
-  function->addAttr(Attribute::CreateImplicit(function->getASTContext()));
-  return true;
+template <class Attribute> void infer(FunctionDecl *function) {
+  if (!function->hasAttr<Attribute>())
+    function->addAttr(Attribute::CreateImplicit(function->getASTContext()));
 }
 
 RULE(defaulted_members, "Implicit members, and those defaulted in their class, are on both sides.");
@@ -131,7 +130,6 @@ AROUND(DeclResult, Sema, ActOnExplicitInstantiation, Scope *scope, SourceLocatio
 AROUND(bool, Sema, CheckFunctionTemplateSpecialization, FunctionDecl *function,
        TemplateArgumentListInfo *arguments, LookupResult &previous, bool is_qualified_friend) {
   const llvm::SaveAndRestore matching(is_matching_template, is_users(function));
-
   if (next(self, function, arguments, previous, is_qualified_friend)) return true;
   // Clang has added the template's attributes. What calls will find is the declaration made from the
   // template.
@@ -149,7 +147,6 @@ AROUND(Decl *, Parser, ParseFunctionStatementBody, Decl *declaration, Parser::Pa
   CachedTokens skipped;
   if (!self.ConsumeAndStoreUntil(tok::r_brace, skipped, false)) fail(opening, "this '{' is never closed");
   Stmt *empty = CompoundStmt::Create(sema().Context, {}, FPOptionsOverride(), opening, self.PrevTokLocation);
-
   scope.Exit();
   return sema().ActOnFinishFunctionBody(declaration, empty);
 }
