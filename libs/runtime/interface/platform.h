@@ -146,7 +146,7 @@ class Platform {
   virtual bool can_reach(int /*device*/, int /*peer*/) { return false; }
   virtual void set_peer_access(int /*peer*/, bool /*open*/) { lacking(); }
 
-  // Gives the devices' address for it.
+  // Gives the devices' address for it. Events that processes share need this too.
   virtual void *register_memory(void * /*start*/, size_t /*bytes*/) { lacking(); }
 
   // A processor is a device or CU_DEVICE_CPU.
@@ -168,8 +168,6 @@ class Platform {
   // Sharing with other processes.
   virtual SharedHandle export_memory(void * /*start*/) { lacking(); }
   virtual std::span<char> import_memory(SharedHandle) { lacking(); }
-  virtual SharedHandle export_event(Event) { lacking(); }
-  virtual Event import_event(SharedHandle) { lacking(); }
   virtual int export_physical(PhysicalMemory) { lacking(); }  // gives a file descriptor
   virtual PhysicalMemory import_physical(int /*descriptor*/) { lacking(); }
 

@@ -1,8 +1,9 @@
 // Events, and making streams and contexts wait for them.
-#include <bit>
+#include <thread>
 #include <utility>
 
 #include "portable/capture.h"
+#include "portable/watched_values.h"
 
 namespace scalepy::portable {
 namespace {
@@ -23,19 +24,35 @@ void report_after(const Event &event) {
   event.context->check_health();
 }
 
+void wait_for_shared(const Event &event) {
+  const auto is_done = event.shared->latest_record();
+  for (auto pause = shortest_pause; !is_done(); pause = std::min(2 * pause, longest_pause)) {
+    event.context->check_health();
+    std::this_thread::sleep_for(pause);
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<Event> event_at(CUevent handle) { return the<Events>().at(handle); }
 
 void record_event(Event &event, Stream &stream) {
   require(&event.context->device == &stream.context->device, CUDA_ERROR_INVALID_HANDLE);
+  if (event.shared) return event.shared->record(stream);
   platform().record(event.native, stream.native);
   event.recorded = true;
 }
 
+void make_wait(Stream &stream, const Event &event) {
+  if (!event.shared) return platform().make_wait(stream.native, event.native);
+  if (auto is_done = event.shared->latest_record(); !is_done()) hold_stream(stream, std::move(is_done));
+}
+
 void destroy_events_of(Context &context) {
   const auto owned = [&](const Event &event) { return event.context.get() == &context; };
-  for (const auto &event : the<Events>().take_if(owned)) platform().destroy(event->native);
+  for (const auto &event : the<Events>().take_if(owned)) {
+    if (event->native) platform().destroy(event->native);
+  }
 }
 
 void EventCreate(CUevent *handle, unsigned flags) {
@@ -44,14 +61,18 @@ void EventCreate(CUevent *handle, unsigned flags) {
   auto event = std::make_shared<Event>();
   event->context = current_context();
   event->flags = flags;
-  event->native = platform().create_event(flags);
+  if (flags & CU_EVENT_INTERPROCESS) {
+    event->shared.emplace();
+  } else {
+    event->native = platform().create_event(flags);
+  }
   *handle = the<Events>().add<CUevent>(event);
 }
 
 void EventDestroy(CUevent handle) {
   const auto event = the<Events>().take(handle);
   check(platform().failure());
-  platform().destroy(event->native);
+  if (event->native) platform().destroy(event->native);
 }
 
 void EventRecord(CUevent event, CUstream stream) { EventRecordWithFlags(event, stream, 0); }
@@ -81,14 +102,19 @@ void StreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flags) {
 void EventQuery(CUevent handle) {
   const auto event = real_event_at(handle);
   refuse_unsafe_call_during_capture();
-  require(platform().is_done(event->native), CUDA_ERROR_NOT_READY);
+  const bool is_done = event->shared ? event->shared->latest_record()() : platform().is_done(event->native);
+  require(is_done, CUDA_ERROR_NOT_READY);
   report_after(*event);
 }
 
 void EventSynchronize(CUevent handle) {
   const auto event = real_event_at(handle);
   refuse_unsafe_call_during_capture();
-  platform().wait(event->native);
+  if (event->shared) {
+    wait_for_shared(*event);
+  } else {
+    platform().wait(event->native);
+  }
   report_after(*event);
 }
 
@@ -117,8 +143,8 @@ void CtxWaitEvent(CUcontext handle, CUevent event_handle) {
   refuse_while_capturing(*context);
   // As a new stream, it begins with the waits of earlier calls.
   const auto joiner = create_stream(context, CU_STREAM_NON_BLOCKING, 0);
-  platform().make_wait(joiner->native, event->native);
-  for (const auto &stream : streams_of(*context)) platform().make_wait(stream->native, event->native);
+  make_wait(*joiner, *event);
+  for (const auto &stream : streams_of(*context)) make_wait(*stream, *event);
   const gpu::Event marker = record_marker(*joiner);
   retire(joiner);
   std::lock_guard lock(context->mutex);
@@ -127,9 +153,9 @@ void CtxWaitEvent(CUcontext handle, CUevent event_handle) {
 
 void IpcGetEventHandle(CUipcEventHandle *shared, CUevent handle) {
   const auto event = event_at(handle);
-  require(event->flags & CU_EVENT_INTERPROCESS, CUDA_ERROR_INVALID_HANDLE);
+  require(event->shared.has_value(), CUDA_ERROR_INVALID_HANDLE);
   require(shared != nullptr);
-  *shared = std::bit_cast<CUipcEventHandle>(platform().export_event(event->native));
+  *shared = event->shared->handle();
 }
 
 void IpcOpenEventHandle(CUevent *handle, CUipcEventHandle shared) {
@@ -137,8 +163,7 @@ void IpcOpenEventHandle(CUevent *handle, CUipcEventHandle shared) {
   auto event = std::make_shared<Event>();
   event->context = current_context();
   event->flags = CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING;
-  event->recorded = true;
-  event->native = platform().import_event(std::bit_cast<gpu::SharedHandle>(shared));
+  event->shared.emplace(shared);
   *handle = the<Events>().add<CUevent>(event);
 }
 

@@ -81,8 +81,7 @@ void run(Stream &stream, const Operation &operation) {
         if (status == CUDA_SUCCESS) host.fn(host.userData);
       });
     case CU_GRAPH_NODE_TYPE_GRAPH: return Branches(*operation.child).run(stream);
-    case CU_GRAPH_NODE_TYPE_WAIT_EVENT:
-      return platform().make_wait(stream.native, event_at(operation.eventWait.event)->native);
+    case CU_GRAPH_NODE_TYPE_WAIT_EVENT: return make_wait(stream, *event_at(operation.eventWait.event));
     case CU_GRAPH_NODE_TYPE_EVENT_RECORD: return record_event(*event_at(operation.eventRecord.event), stream);
     case CU_GRAPH_NODE_TYPE_MEM_ALLOC: return operation.memory->make_live(operation.memory);
     case CU_GRAPH_NODE_TYPE_MEM_FREE: return free_in_order(*operation.memory->allocation, &stream);

@@ -3,6 +3,7 @@
 
 #include "portable/contexts.h"
 #include "portable/launch_memory.h"
+#include "portable/shared_events.h"
 
 namespace scalepy::portable {
 
@@ -34,7 +35,8 @@ struct Stream {
 };
 
 struct Event {
-  gpu::Event native = nullptr;
+  gpu::Event native = nullptr;  // unless it is shared
+  std::optional<SharedEvent> shared;
   std::shared_ptr<Context> context;
   unsigned flags = 0;
   std::atomic<bool> recorded = false;
@@ -71,6 +73,7 @@ void finish(CUstream handle);
 gpu::Event record_marker(Stream &stream);
 
 void record_event(Event &event, Stream &stream);
+void make_wait(Stream &stream, const Event &event);
 void call_on_host(Stream &stream, std::function<void(CUresult)> function);
 
 // For the end of the process: those that have not begun never run.

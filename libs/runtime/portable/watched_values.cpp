@@ -19,7 +19,6 @@ struct Gate {
 };
 
 constexpr size_t gates_in_a_block = 1024;
-constexpr std::chrono::microseconds shortest_pause(5), longest_pause(500);
 
 struct Hold {
   Gate *gate;

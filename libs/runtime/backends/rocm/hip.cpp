@@ -91,7 +91,7 @@ pid_t another_process() { return 0; }
 std::string start() {
   const os::DefaultSettings while_hip_starts(settings());
   void *library = rocm::open_hip_library();
-  int version, count;
+  int count;
   find(library, "hipRuntimeGetVersion", RuntimeGetVersion);
   if (RuntimeGetVersion(&version) != hipSuccess) throw Unavailable{rocm::why_no_gpu()};
   if (const int major = version / 10'000'000; major < oldest_major) {

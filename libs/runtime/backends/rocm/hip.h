@@ -79,7 +79,7 @@ struct Access {
   int flags;
 };
 
-// hipIpcMemHandle_t and hipIpcEventHandle_t
+// hipIpcMemHandle_t
 struct SharedHandle {
   char reserved[64];
 };
@@ -88,7 +88,10 @@ struct SharedHandle {
 #include "backends/rocm/hip_functions.def"
 #undef HIP
 
-// Fills in the functions above and those of hsa.h, starts HIP, and gives its folder. Throws Unavailable.
+inline int version;  // 6.3 is 60'300'000
+
+// Fills in the version, the functions above and those of hsa.h, starts HIP, and gives its folder. Throws
+// Unavailable.
 std::string start();
 
 // Keeps HIP's exit handler from waiting for the GPUs. The kernel's driver frees all that the process held.

@@ -172,11 +172,9 @@ int Platform::export_physical(PhysicalMemory memory) {
 PhysicalMemory Platform::import_physical(int descriptor) {
   // Before ROCm 7.1, HIP takes the descriptor's address.
   constexpr int takes_value = 70'100'000;
-  int version;
-  call(hip::RuntimeGetVersion, &version);
   PhysicalMemory memory;
   call(hip::MemImportFromShareableHandle, &memory,
-       version >= takes_value ? to_pointer(descriptor) : &descriptor,
+       hip::version >= takes_value ? to_pointer(descriptor) : &descriptor,
        hip::hipMemHandleTypePosixFileDescriptor);
   return memory;
 }

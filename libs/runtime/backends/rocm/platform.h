@@ -61,8 +61,6 @@ class Platform final : public gpu::Platform {
   bool is_done(Event event) override;
   void wait(Event event) override;
   float milliseconds_between(Event start, Event end) override;
-  SharedHandle export_event(Event event) override;
-  Event import_event(SharedHandle handle) override;
 
   Module load(std::string &code) override;
   void unload(Module module) noexcept override;

@@ -1,46 +1,13 @@
 // Streams, their work other than kernels, and events.
 #include <atomic>
-#include <bit>
 #include <memory>
-#include <mutex>
-#include <set>
 
 #include "backends/rocm/platform.h"
-#include "interface/handles.h"
 
 namespace scalepy::rocm {
 namespace {
 
 constinit std::atomic<size_t> unfinished_host_calls = 0;
-
-// HIP 6.3 shows other processes an event as complete as soon as it is recorded. So before version 7,
-// recording an event that they may see waits for its work.
-struct SharedEvents {
-  static bool are_broken() {
-    int version;
-    call(hip::RuntimeGetVersion, &version);
-    return version < 70'000'000;
-  }
-
-  bool holds(Event event) {
-    std::lock_guard lock(mutex);
-    return all.contains(event);
-  }
-
-  void add(Event event) {
-    if (!are_broken()) return;
-    std::lock_guard lock(mutex);
-    all.insert(event);
-  }
-
-  void remove(Event event) {
-    std::lock_guard lock(mutex);
-    all.erase(event);
-  }
-
-  std::mutex mutex;
-  std::set<Event> all;
-};
 
 struct HostCall {
   HostCall(void (*function)(void *), void *argument) : function(function), argument(argument) {
@@ -131,22 +98,12 @@ Event Platform::create_event(unsigned cuda_flags) {
   Event event;
   call(hip::EventCreateWithFlags, &event,
        hip::translate_flags(cuda_flags, {{CU_EVENT_BLOCKING_SYNC, hip::hipEventBlockingSync},
-                                         {CU_EVENT_DISABLE_TIMING, hip::hipEventDisableTiming},
-                                         {CU_EVENT_INTERPROCESS, hip::hipEventInterprocess}}));
-  if (cuda_flags & CU_EVENT_INTERPROCESS) the<SharedEvents>().add(event);
+                                         {CU_EVENT_DISABLE_TIMING, hip::hipEventDisableTiming}}));
   return event;
 }
 
-void Platform::destroy(Event event) noexcept {
-  the<SharedEvents>().remove(event);
-  status_of(hip::EventDestroy, event);
-}
-
-void Platform::record(Event event, Stream stream) {
-  call(hip::EventRecord, event, stream);
-  if (the<SharedEvents>().holds(event)) wait(stream);
-}
-
+void Platform::destroy(Event event) noexcept { status_of(hip::EventDestroy, event); }
+void Platform::record(Event event, Stream stream) { call(hip::EventRecord, event, stream); }
 void Platform::make_wait(Stream stream, Event event) { call(hip::StreamWaitEvent, stream, event, 0); }
 bool Platform::is_done(Event event) { return is_ready(status_of(hip::EventQuery, event)); }
 void Platform::wait(Event event) { call(hip::EventSynchronize, event); }
@@ -155,19 +112,6 @@ float Platform::milliseconds_between(Event start, Event end) {
   float milliseconds;
   call(hip::EventElapsedTime, &milliseconds, start, end);
   return milliseconds;
-}
-
-SharedHandle Platform::export_event(Event event) {
-  hip::SharedHandle handle;
-  call(hip::IpcGetEventHandle, &handle, event);
-  return std::bit_cast<SharedHandle>(handle);
-}
-
-Event Platform::import_event(SharedHandle handle) {
-  Event event;
-  call(hip::IpcOpenEventHandle, &event, std::bit_cast<hip::SharedHandle>(handle));
-  the<SharedEvents>().add(event);
-  return event;
 }
 
 }  // namespace scalepy::rocm
