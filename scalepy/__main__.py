@@ -8,7 +8,9 @@ from scalepy.toolchain.errors import report_failures
 
 def main() -> int:
     gc.set_threshold(500_000)  # a compile keeps nearly all that it allocates
-    return report_failures(_dispatch)
+    status = report_failures(_dispatch)
+    gc.freeze()  # or Python's last collection takes a twentieth of a small compile
+    return status
 
 
 def _dispatch() -> int:
