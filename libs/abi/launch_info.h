@@ -1,4 +1,4 @@
-// The hidden last argument of every AMD kernel. The runtime fills it in, and device code reads it.
+// The hidden last argument of every kernel but NVIDIA's. The runtime fills it in, and device code reads it.
 #pragma once
 
 #include "abi/constants.h"
@@ -41,18 +41,5 @@ struct LongLaunchInfo {
   LaunchInfo common;
 };
 static_assert(sizeof(LongLaunchInfo) == abi::long_launch_info_bytes);
-
-#ifdef __AMDGCN__
-// The compiler marks the kernels that can reach this function.
-const __attribute__((address_space(4))) ExtraLaunchInfo &extra_launch_info() __asm__(
-    "__scalepy_extra_launch_info");
-
-__attribute__((always_inline)) inline const __attribute__((address_space(4))) LaunchInfo &launch_info() {
-  using Pointer = const __attribute__((address_space(4))) LaunchInfo *;
-  return *reinterpret_cast<Pointer>(
-      static_cast<const __attribute__((address_space(4))) char *>(__builtin_amdgcn_implicitarg_ptr()) -
-      sizeof(LaunchInfo));
-}
-#endif
 
 }  // namespace scalepy

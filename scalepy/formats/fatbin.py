@@ -42,6 +42,7 @@ class Kind(IntEnum):
     PTX = 2
     AMD = 3
     BITCODE = 4
+    SPIRV = 5
 
 
 class KernelFlag(IntFlag):

@@ -8,7 +8,13 @@ from scalepy.formats.fatbin import Image, Kind, VariableFlag
 from scalepy.formats.symbols import demangle
 from scalepy.toolchain.errors import ScalepyError
 
-_KINDS = {Kind.CUBIN: "cubin", Kind.PTX: "PTX", Kind.AMD: "AMD code object", Kind.BITCODE: "bitcode"}
+_KINDS = {
+    Kind.CUBIN: "cubin",
+    Kind.PTX: "PTX",
+    Kind.AMD: "AMD code object",
+    Kind.BITCODE: "bitcode",
+    Kind.SPIRV: "SPIR-V",
+}
 _SPACES = {0: "__device__", VariableFlag.CONSTANT: "__constant__", VariableFlag.MANAGED: "__managed__"}
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scalepy.ir import Machine
+from scalepy.ir import Machine, TypeKind
 from scalepy.passes.cuda import (
     add_missing_returns,
     align_arrays,
@@ -16,6 +16,8 @@ from scalepy.passes.cuda import (
     drop_external_uses,
     drop_reference_promises,
     expose_statics,
+    flush_by_hand,
+    fuse_products,
     hide_unset_values,
     internalize,
     join_static_names,
@@ -142,6 +144,25 @@ def test_expose_statics():
         @_ZL5table = internal addrspace(4) constant i32 3"""
     result = after(expose_statics.run, text)
     assert holds(result, "@scale = dso_local addrspace(4) externally_initialized", "@_ZL5table = internal")
+
+
+def test_flush_by_hand():
+    module = parse("define float @f(float %x) {\n%r = fadd float %x, 1.0\nret float %r }")
+    flush_by_hand.mark(module, module.function("f"))
+    flush_by_hand.finish(module, lambda function: False)
+    assert holds(printed(module), "select", "fadd", "select")
+
+
+@pytest.mark.parametrize(("flag", "is_fused"), [("contract", True), ("", False)])
+def test_fuse_products(flag, is_fused):
+    module = parse(f"""
+        define double @f(double %x) {{
+          %product = fmul {flag} double %x, %x
+          %r = fsub contract double 1.0, %product
+          ret double %r
+        }}""")
+    fuse_products.run(module, module.function("f"), [TypeKind.DOUBLE])
+    assert ("llvm.fma" in printed(module)) == is_fused
 
 
 def test_hide_unset_values():

@@ -1,6 +1,5 @@
-// Barriers. AMD's hardware has one, for all of a block. Those with a thread count, and mbarrier objects,
+// Barriers. The GPU has one, for all of a block. Those with a thread count, and mbarrier objects,
 // are counters in shared memory.
-#include "abi/launch_info.h"
 #include "ptx/routine.h"
 
 namespace {
@@ -31,12 +30,6 @@ template <class Pointer, class T> PTX_INLINE void store(Pointer word, T value) {
   __scoped_atomic_store_n(word, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
 }
 
-PTX_INLINE void block_barrier() {
-  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-  __builtin_amdgcn_s_barrier();
-  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
-}
-
 PTX_INLINE u32 warps_of(u32 threads) {
   auto &block = scalepy::launch_info().block;
   return ((threads ? threads : block[0] * block[1] * block[2]) + kWarpSize - 1) / kWarpSize;
@@ -55,7 +48,7 @@ PTX_ROUTINE(u32, block_count)(u32 vote) {
   block_barrier();
   u32 count = load(&block_votes);
   block_barrier();
-  return __builtin_amdgcn_readfirstlane(count);
+  return uniform(count);
 }
 
 PTX_ROUTINE(void, reset_counted_barriers)() {
@@ -70,7 +63,7 @@ PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote) {
   u32 leader = __builtin_ctzg(warp_ballot(true), 0);
   u32 arrival = 1 + kVote * __builtin_popcount(warp_ballot(vote));
   u32 before = 0;
-  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  release_to_block();
   if (warp_lane() == leader) {
     before = add(&counters[barrier], arrival);
     u32 tally = (before + arrival) % kRound;
@@ -85,7 +78,7 @@ PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote) {
 // Returns the votes.
 PTX_ROUTINE(u32, wait_at_counted_barrier)(u32 barrier, u32 round) {
   barrier %= kBarriers;
-  while (load(&counters[barrier]) / kRound == round) __builtin_amdgcn_s_sleep(1);
+  while (load(&counters[barrier]) / kRound == round) pause();
   return final_votes[barrier];
 }
 
@@ -98,7 +91,7 @@ PTX_ROUTINE(u64, mbarrier_arrive)(u64 *object, u32 count, u32 drops) {
   u64 after = before - change;
   if ((after & kCountMask) == 0) add(object, kPhase + (after / kExpected & kCountMask));
   // A wait often follows at once, and must not be able to run ahead of the lane that ends the phase.
-  __builtin_amdgcn_wave_barrier();
+  keep_lanes_in_step();
   return before;
 }
 

@@ -47,7 +47,7 @@ PTX_ROUTINE(u32, dp4a)(u32 a, u32 b, u32 total, u32 a_is_signed, u32 b_is_signed
 
 // The top bit of a selector's nibble asks for the byte's sign in place of the byte.
 PTX_ROUTINE(u32, prmt)(u32 low, u32 high, u32 selector) {
-  u32 bytes = __builtin_amdgcn_perm(high, low, spread_nibbles(selector & 0x7777));
+  u32 bytes = choose_bytes(high, low, spread_nibbles(selector & 0x7777));
   u32 signs = (bytes >> 7 & 0x01010101) * 0xff;
   u32 wanted = spread_nibbles(selector >> 3 & 0x1111) * 0xff;
   return (bytes & ~wanted) | (signs & wanted);

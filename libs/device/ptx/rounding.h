@@ -34,10 +34,5 @@ template <class T> PTX_INLINE T directed(T nearest, T error, Rounding mode) {
 template <class T> PTX_INLINE T fused(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); }
 template <class T> PTX_INLINE T magnitude(T value) { return __builtin_elementwise_abs(value); }
 
-// value = mantissa(value) * 2^exponent(value), with the mantissa's magnitude in [0.5, 1).
-PTX_INLINE float mantissa(float value) { return __builtin_amdgcn_frexp_mantf(value); }
-PTX_INLINE double mantissa(double value) { return __builtin_amdgcn_frexp_mant(value); }
-PTX_INLINE s32 exponent(float value) { return __builtin_amdgcn_frexp_expf(value); }
-PTX_INLINE s32 exponent(double value) { return __builtin_amdgcn_frexp_exp(value); }
 PTX_INLINE float scaled(float value, s32 power) { return __builtin_ldexpf(value, power); }
 PTX_INLINE double scaled(double value, s32 power) { return __builtin_ldexp(value, power); }

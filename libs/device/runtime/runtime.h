@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi/children.h"
-#include "abi/launch_info.h"
 #include "include/driver_types.h"
+#include "ptx/routine.h"
 
 // A structure that the header passes by value arrives as a reference.
 #define DEVICE_API(result, name) extern "C" result __cudaCDP2##name

@@ -1,7 +1,7 @@
 // malloc and free. A bitmap marks the granules in use, so freed neighbours join by themselves, and no
 // thread holds a lock that the others of its wave would wait for. A block's first granule is its header.
-#include "abi/launch_info.h"
 #include "abi/services.h"
+#include "ptx/routine.h"
 
 using namespace scalepy::services;
 

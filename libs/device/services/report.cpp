@@ -1,7 +1,7 @@
 // printf, assert and trap. A thread copies its format and arguments into a ring in host memory, and the
 // runtime prints them when the program next launches or waits. No thread ever waits for the host.
-#include "abi/launch_info.h"
 #include "abi/services.h"
+#include "ptx/routine.h"
 
 using namespace scalepy::services;
 
@@ -89,11 +89,11 @@ __attribute__((noinline)) int report(Destination destination, const char *format
   return count;
 }
 
-// ROCm ends the process on a hardware trap, so the wave just stops, and the runtime finds the code.
+// The runtime finds the code.
 [[noreturn]] void stop(Word failure) {
   __scoped_atomic_store_n(&services().mailbox->failure, failure, __ATOMIC_SEQ_CST, __MEMORY_SCOPE_SYSTEM);
   __scoped_atomic_store_n(&services().has_failed, 1, __ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE);
-  __builtin_amdgcn_endpgm();
+  stop_thread();
 }
 
 }  // namespace
@@ -101,7 +101,7 @@ __attribute__((noinline)) int report(Destination destination, const char *format
 extern "C" int vprintf(const char *format, const char *arguments) {
   // It takes no instruction, and keeps LLVM from giving some lanes a copy of the call, and their text another
   // place.
-  __builtin_amdgcn_wave_barrier();
+  keep_lanes_in_step();
   return format ? report(Destination::standard_output, format, arguments) : -1;
 }
 
@@ -113,14 +113,12 @@ extern "C" void __assertfail(const char *message, const char *file, unsigned lin
     const char *function;
     unsigned block[3], thread[3];
     const char *message;
-  } arguments = {
-      file,
-      line,
-      function,
-      {__builtin_amdgcn_workgroup_id_x() + scalepy::launch_info().first_block_x,
-       __builtin_amdgcn_workgroup_id_y(), __builtin_amdgcn_workgroup_id_z()},
-      {__builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workitem_id_y(), __builtin_amdgcn_workitem_id_z()},
-      message};
+  } arguments = {file,
+                 line,
+                 function,
+                 {block_index(0) + scalepy::launch_info().first_block_x, block_index(1), block_index(2)},
+                 {thread_index(0), thread_index(1), thread_index(2)},
+                 message};
   report(Destination::standard_error,
          "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
          reinterpret_cast<const char *>(&arguments));
@@ -128,15 +126,3 @@ extern "C" void __assertfail(const char *message, const char *file, unsigned lin
 }
 
 extern "C" void __scalepy_trap() { stop(trap_failure); }
-
-// For spread_failures.py, which may call it where no kernel has services: their null address then serves as
-// the flag.
-extern "C" __attribute__((always_inline)) void __scalepy_stop_after_failure() {
-  using GlobalWord = const __attribute__((address_space(1))) Word;
-  const auto &address = scalepy::launch_info().services;
-  const Word flag = address ? address + __builtin_offsetof(Services, has_failed) : Word(&address);
-  const Word failed =
-      __scoped_atomic_load_n(reinterpret_cast<GlobalWord *>(flag), __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
-  asm volatile("s_cmp_eq_u32 %0, 0\ns_cbranch_scc1 1\ns_endpgm" ::"s"(__builtin_amdgcn_readfirstlane(failed))
-               : "scc");
-}

@@ -11,7 +11,7 @@
 
 namespace scalepy::fatbin {
 
-enum class Kind : uint32_t { cubin = 1, ptx = 2, code_object = 3, bitcode = 4 };
+enum class Kind : uint32_t { cubin = 1, ptx = 2, code_object = 3, bitcode = 4, spirv = 5 };
 
 struct Parameter {
   uint32_t offset, size;

@@ -1,16 +1,10 @@
 """Our device library for AMD GPUs, and ROCm's."""
 
-import subprocess
-from collections.abc import Iterable
 from pathlib import Path
 
-from scalepy.backends.library import link_needed, on_demand
-from scalepy.ir import Linkage, Module, Value
+from scalepy.backends.library import compile_sources, link_needed, on_demand, set_controls
+from scalepy.ir import Module
 from scalepy.toolchain import tools
-from scalepy.toolchain.cache import cached
-from scalepy.toolchain.errors import ScalepyError
-from scalepy.toolchain.folders import DEVICE_SOURCES
-from scalepy.toolchain.system import host
 from scalepy.toolchain.targets import Target
 
 from .llvm_target import clang_command, code_object_version
@@ -33,31 +27,9 @@ def link(module: Module, target: Target, flush_denormals: bool) -> None:
         "__oclc_wavefrontsize64": target.wave_size == 64,
         "__oclc_wavefrontsize_log2": target.wave_size.bit_length() - 1,
     }
-    for name, value in controls.items():
-        if variable := module.variable(name):
-            variable.initializer = Value.integer(variable.value_type.width, value)
-            variable.linkage = Linkage.INTERNAL
-            variable.is_read_only = True
+    set_controls(module, controls)
 
 
-def _compile_sources(target: Target) -> Iterable[Path]:
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(host.processors()) as pool:
-        return list(pool.map(lambda source: _compile(source, target), sorted(DEVICE_SOURCES.glob("*/*.cpp"))))
-
-
-def _compile(source: Path, target: Target) -> Path:
-    command = [
-        *clang_command(target),
-        "-emit-llvm",
-        *(f"-I{DEVICE_SOURCES}", f"-I{DEVICE_SOURCES.parent}"),
-        f"-DSCALEPY_WAVE_SIZE={target.wave_size}",
-    ]
-
-    def build(path: Path) -> None:
-        done = subprocess.run([*command, source, "-o", path], capture_output=True, errors="replace")
-        if done.returncode:
-            raise ScalepyError(f"cannot build the device library for {target.name}:\n{done.stderr}")
-
-    return cached(f"{source.stem}.{target.name}.bc", [tools.llvm().identity, *command, str(source)], build)
+def _compile_sources(target: Target) -> list[Path]:
+    command = [*clang_command(target), f"-DSCALEPY_WAVE_SIZE={target.wave_size}"]
+    return compile_sources(target, command, also=["runtime"])

@@ -1,15 +1,12 @@
 """How LLVM and clang are told of an AMD target."""
 
+from scalepy.backends.library import CLANG_FLAGS
 from scalepy.toolchain import tools
 from scalepy.toolchain.targets import Target
 
 TRIPLE = "amdgcn-amd-amdhsa"
 
-_FLAGS = (
-    *("-x", "c++", "-std=c++20", f"--target={TRIPLE}", "-O2", "-nogpulib", "-nostdinc++", "-c"),
-    *("-ffreestanding", "-fconvergent-functions", "-fno-exceptions", "-fno-rtti", "-ffp-contract=off"),
-    *("-Xclang", "-fdenormal-fp-math-f32=dynamic"),
-)
+_FLAGS = (*CLANG_FLAGS, f"--target={TRIPLE}", "-Xclang", "-fdenormal-fp-math-f32=dynamic")
 
 
 def code_object_version(target: Target) -> int:

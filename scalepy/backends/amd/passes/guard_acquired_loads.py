@@ -8,8 +8,7 @@ This runs as late as IR can be changed, so that the statement hinders nothing el
 from scalepy.analysis.flow import Flow
 from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Type, Value, ir_pass
 from scalepy.ir.spaces import SHARED
-
-from .ensure_progress.effects import writes
+from scalepy.passes.progress.effects import writes
 
 _ORDERED = (Opcode.FENCE, Opcode.LOAD, Opcode.STORE, Opcode.ATOMIC_RMW, Opcode.CMPXCHG)
 # A wave's own writes come earlier in its code, where LLVM sees them.

@@ -1,6 +1,6 @@
 """Makes the variants of kernels that run when a launch asks for more shared memory than the GPU has.
 
-A variant keeps its dynamic shared array in global memory (libs/device/launch/spilled_shared.cpp). The
+A variant keeps its dynamic shared array in global memory (libs/device/amd/spilled_shared.cpp). The
 variants are a module of their own, copied before optimisation, so the general kernels are compiled as if they
 were not there. The two objects end in one code object, and share variables and the addresses of functions.
 
@@ -29,11 +29,11 @@ from scalepy.ir import (
 )
 from scalepy.ir.constants import replace_address
 from scalepy.ir.spaces import GENERIC, SHARED
+from scalepy.passes.progress.calls import indirect, is_addressed
 from scalepy.toolchain import abi
 from scalepy.toolchain.targets import Target
 
 from . import kernels
-from .ensure_progress.calls import indirect, is_addressed
 
 _ROUTINE_PREFIX = "__scalepy_spilled_"
 _ROUTINES = {

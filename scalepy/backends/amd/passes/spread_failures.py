@@ -9,8 +9,7 @@ from collections.abc import Callable
 
 from scalepy.analysis.call_graph import possible_callers
 from scalepy.ir import Builder, Machine, Module, Type, ir_pass
-
-from .ensure_progress.waiting import Listeners
+from scalepy.passes.progress import Listeners
 
 _CHECK = "__scalepy_stop_after_failure"
 

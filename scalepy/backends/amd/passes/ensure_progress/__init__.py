@@ -3,7 +3,7 @@
 An AMD wave runs one side of a branch to its end before it starts the other. So a lane that spins on a lock
 never lets the holder go on, and lanes that reach a shuffle or a barrier by different ways never meet there.
 Code keeps its form only where `proof` shows that neither can happen. Each other region is rebuilt by
-`scheduler`, once `calls` and `recursion` have brought it into the kernel.
+`scheduler`, once `flatten_calls` has brought it into the kernel.
 
 `prepare` runs before optimisation, and `run` after it.
 """
@@ -18,8 +18,9 @@ from scalepy.formats.diagnostics import CompileError, Diagnostic
 from scalepy.inline_ptx.ir.builder import ROUTINE_PREFIX
 from scalepy.ir import Builder, Function, Instruction, Machine, Module, Opcode, ir_pass
 from scalepy.ir.edits import split_before
+from scalepy.passes.progress import calls, effects, flatten_calls, meetings, waiting
 
-from . import calls, meetings, recursion, scheduler, waiting
+from . import scheduler, stacks
 from .events import Events
 from .proof import Proof
 
@@ -37,12 +38,14 @@ def prepare(module: Module) -> None:
 
 @ir_pass
 def run(module: Module, machine: Machine, wave_size: int, link_library: Callable[[], None]) -> None:
+    if sleep := module.function("llvm.amdgcn.s.sleep"):
+        sleep.add_attribute(effects.PAUSES)
     listeners = waiting.Listeners(module)
     holders = _holders(module, listeners)
     calls.name_targets(module, holders)
     survey = _Survey(module, machine, wave_size, listeners, holders)
     if callees := calls.entangled_with(survey.unproven_kernels, survey.blocking):
-        _inline(module, machine, callees)
+        flatten_calls.run(module, machine, callees, stacks.bounds, _refuse)
         listeners = waiting.Listeners(module)
         survey = _Survey(module, machine, wave_size, listeners, _holders(module, listeners))
     survey.keep_latches()
@@ -50,7 +53,7 @@ def run(module: Module, machine: Machine, wave_size: int, link_library: Callable
         order_stack_slots.run(module)
         for kernel in kernels:
             survey.schedule(kernel)
-    recursion.reserve_stacks(module)
+    stacks.reserve(module)
     if any(each.is_declaration and each.name.startswith(ROUTINE_PREFIX) for each in module.functions):
         link_library()
     if meetings.reveal(module):
@@ -136,24 +139,6 @@ class _Survey:
             inside = (each for block in flow.order if block in region.blocks for each in block.instructions)
             _refuse(filter(_moves_stack, inside), "stack is allocated or freed at run time")
             scheduler.rebuild(self._module, region, rounds)
-
-
-def _inline(module: Module, machine: Machine, functions: set[Function]) -> None:
-    for group in recursion.circles(module, functions):
-        variables = (each for function in group for each in function.instructions(Opcode.ALLOCA))
-        growing = (each for each in variables if not _has_fixed_size(each))
-        _refuse(growing, "a recursive function allocates stack at run time")
-        mismatched = (call for each in group for call in each.calls if call.callee_type != each.value_type)
-        _refuse(mismatched, "a function is called as one of another type")
-        functions = functions.difference(group).union(recursion.remove(module, group))
-    names = [function.name for function in functions]
-    calls.inline(module, machine, functions)
-    remaining = (call for name in names for call in module.calls(name))
-    _refuse(remaining, "the function called has variable arguments, or another type than the call's")
-
-
-def _has_fixed_size(variable: Instruction) -> bool:
-    return variable.operand(0).is_constant and variable.block == variable.function.entry
 
 
 def _moves_stack(instruction: Instruction) -> bool:

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from scalepy.analysis.call_graph import callers_of
 from scalepy.analysis.flow import Flow
 from scalepy.ir import Block, Function, Instruction, Module, Opcode
-
-from . import effects, meetings
+from scalepy.passes.progress import effects, meetings
 
 WRITE = 1  # to memory that other threads can read
 STOP = 2  # a write on the way to a trap

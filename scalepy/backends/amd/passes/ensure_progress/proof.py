@@ -10,8 +10,9 @@ from typing import NamedTuple
 from scalepy.analysis.flow import Flow, Loop
 from scalepy.ir import Block, Function, Instruction, Machine, Module, Opcode, Value
 from scalepy.ir.spaces import GENERIC
+from scalepy.passes.progress import effects, meetings
 
-from . import effects, events, meetings, uniformity
+from . import events, uniformity
 from .absence import Absence, last_gatherings
 from .events import Events, union
 

@@ -14,7 +14,7 @@ laid out in a row, and each runs for the lanes whose place it is:
     } while (any lane is unfinished);
 
 Lanes that are in step pass through once, and pay a few instructions for each segment. The tests that it
-calls are in libs/device/ptx/scheduling.cpp.
+calls are in libs/device/amd/scheduling.cpp.
 """
 
 from collections.abc import Mapping, Sequence
@@ -23,8 +23,8 @@ from scalepy.analysis.flow import Flow, Loop
 from scalepy.inline_ptx.ir.builder import ROUTINE_PREFIX
 from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Predicate, Type, TypeKind, Value
 from scalepy.ir.edits import rename_predecessor, split_before
+from scalepy.passes.progress import meetings
 
-from . import meetings
 from .proof import Region
 from .slots import Slots
 
@@ -32,7 +32,7 @@ from .slots import Slots
 # Choosing between two constants instead would have LLVM keep all of them in registers.
 _STRIDE = 64
 _FIRST_EXIT = 1 << 30
-# What a lane is waiting for, as in libs/device/ptx/scheduling.cpp.
+# What a lane is waiting for, as in libs/device/amd/scheduling.cpp.
 _NOTHING, _FINISHED, _FIRST_MEETING, _WHOLE_BLOCK = 0, 1, 2, 32
 
 

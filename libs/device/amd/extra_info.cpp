@@ -1,5 +1,5 @@
 // In a file of its own, so that the calls to it are still there when the compiler looks for them.
-#include "abi/launch_info.h"
+#include "ptx/routine.h"
 
 __attribute__((always_inline)) const __attribute__((address_space(4))) scalepy::ExtraLaunchInfo &
 scalepy::extra_launch_info() {

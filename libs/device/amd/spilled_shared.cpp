@@ -1,7 +1,6 @@
 // Shared memory as a kernel's spilled variant sees it (spill_dynamic_shared.py). The static variables are in
 // the hardware's, and the dynamic array is the block's slot of global memory. A generic pointer to either is
 // an ordinary one. The array's 32-bit addresses lie above all of the hardware's.
-#include "abi/launch_info.h"
 #include "ptx/routine.h"
 
 #define SPILL_ROUTINE(result, name) extern "C" __attribute__((always_inline)) result __scalepy_spilled_##name

@@ -1,39 +1,65 @@
-"""Turns functions that call each other in a circle into a loop, so that they can be inlined.
+"""Inlines functions into their kernels. Those that call each other in a circle first become a loop.
 
-The hardware's stack pointer is the whole wave's, so lanes cannot be at different depths on it. Each lane
-keeps these frames itself instead, downwards from the end of its stack. A function becomes a step, which runs
-from where its frame says up to its next call or its return, and gives the frame that is to run next.
+AMD's stack pointer is the whole wave's, so lanes cannot be at different depths on it, and OpenCL has no
+recursion at all. Each thread keeps these frames itself instead, downwards. A function becomes a step, which
+runs from where its frame says up to its next call or its return, and gives the frame that is to run next.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from scalepy.analysis.call_graph import callers_of
 from scalepy.analysis.flow import Flow
-from scalepy.inline_ptx.ir.builder import ROUTINE_PREFIX
 from scalepy.ir import (
     Block,
     Builder,
     Function,
     Instruction,
     Linkage,
+    Machine,
     Module,
     Opcode,
     Predicate,
     Type,
     TypeKind,
     Value,
+    ir_pass,
 )
 from scalepy.ir.edits import split_before
 from scalepy.ir.spaces import GLOBAL, PRIVATE
 
 from . import calls
 
-_STACK_END = ROUTINE_PREFIX + "stack_end"
+# The start and the end of the thread's room for frames. The end has the given alignment.
+Bounds = Callable[[Module, Builder, int], tuple[Value, Value]]
+# Raises an error if there are any such places, with the reason.
+Refuse = Callable[[Iterable[Instruction], str], None]
+
 # Every frame begins with the number of its function, and the place in it from which to go on.
 _FUNCTION_OFFSET, _PLACE_OFFSET, _HEADER_SIZE = 0, 4, 8
 
 
-def circles(module: Module, functions: set[Function]) -> list[list[Function]]:
+@ir_pass
+def run(module: Module, machine: Machine, functions: set[Function], bounds: Bounds, refuse: Refuse) -> None:
+    """Inlines the functions, recursive or not."""
+    for group in _circles(module, functions):
+        variables = (each for function in group for each in function.instructions(Opcode.ALLOCA))
+        growing = (each for each in variables if not has_fixed_size(each))
+        refuse(growing, "a recursive function allocates stack at run time")
+        mismatched = (call for each in group for call in each.calls if call.callee_type != each.value_type)
+        refuse(mismatched, "a function is called as one of another type")
+        functions = functions.difference(group).union(_remove(module, group, bounds))
+    names = [function.name for function in functions]
+    calls.inline(module, machine, functions)
+    remaining = (call for name in names for call in module.calls(name))
+    refuse(remaining, "the function called has variable arguments, or another type than the call's")
+
+
+def has_fixed_size(variable: Instruction) -> bool:
+    return variable.operand(0).is_constant and variable.block == variable.function.entry
+
+
+def _circles(module: Module, functions: set[Function]) -> list[list[Function]]:
     """The recursive functions and those between them, in groups of which none is running while another is."""
     below = {function: calls.reached_from([function], functions) for function in functions}
     recursive = {function for function in functions if function in below[function]}
@@ -55,36 +81,22 @@ class _Frame:
     alignment: int
 
 
-def remove(module: Module, group: list[Function]) -> list[Function]:
+def _remove(module: Module, group: list[Function], bounds: Bounds) -> list[Function]:
     """Returns the functions that take the group's place. Its variables must have fixed sizes."""
     frames = {function: _plan(module, function, number, group) for number, function in enumerate(group)}
     alignment = max(frame.alignment for frame in frames.values())
     for frame in frames.values():
         frame.size += -frame.size % alignment
     steps = [_make_step(module, function, frames) for function in group]
-    entries = [_make_entry(module, function, frames[function], alignment, steps) for function in group]
+    entries = [
+        _make_entry(module, function, frames[function], alignment, steps, bounds) for function in group
+    ]
     for function, entry in zip(group, entries, strict=True):
         name = function.name
         function.replace_uses(entry)
         function.erase()
         entry.name = name
     return steps + entries
-
-
-def reserve_stacks(module: Module) -> None:
-    """A launch gets more stack than its kernel declares only if that allocates some at run time."""
-    users = callers_of({call.function for call in module.calls(_STACK_END)})
-    for function in users:
-        function.remove_attribute("amdgpu-no-dispatch-ptr")
-        if function.is_kernel:
-            builder = Builder(function.entry.terminator)
-            one = builder.binary(Opcode.LSHR, _stack_end(module, builder), Value.integer(32, 31))
-            length = builder.binary(Opcode.ADD, one, Value.integer(32, 1))
-            builder.store(Value.integer(8, 0), builder.alloca(Type.integer(8), 0, length)).is_volatile = True
-
-
-def _stack_end(module: Module, builder: Builder) -> Value:
-    return builder.call(module.declare(_STACK_END, Type.integer(32)))
 
 
 def _plan(module: Module, function: Function, number: int, group: list[Function]) -> _Frame:
@@ -199,17 +211,15 @@ def _suspend_at(call: Instruction, number: int, base: Value, frames: dict[Functi
 
 
 def _make_entry(
-    module: Module, function: Function, frame: _Frame, alignment: int, steps: list[Function]
+    module: Module, function: Function, frame: _Frame, alignment: int, steps: list[Function], bounds: Bounds
 ) -> Function:
     """Stands for the function, to callers outside the group."""
     entry = _add_function(module, "", function.value_type)
     entry.calling_convention = function.calling_convention
     start, check, overflow, choose, next_frame, done = (entry.append_block() for _ in range(6))
     builder, pointer = Builder(start), Type.pointer(PRIVATE)
-    end = builder.binary(Opcode.AND, _stack_end(module, builder), Value.integer(32, -alignment))
-    end = builder.cast(Opcode.INT_TO_PTR, end, pointer)
+    floor, end = bounds(module, builder, alignment)
     first = _push(builder, end, function, frame, entry.parameters)
-    floor = builder.call(module.intrinsic("llvm.stacksave", [pointer]))
     builder.jump(check)
 
     builder = Builder(next_frame)

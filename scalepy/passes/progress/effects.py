@@ -5,6 +5,9 @@ from scalepy.ir.spaces import CONSTANT, PRIVATE
 
 from . import meetings
 
+# An attribute of the function with which a thread gives way to others.
+PAUSES = "scalepy-pauses"
+
 _TRANSFERS = ("llvm.memcpy", "llvm.memmove", "llvm.memset")
 # The bits of LLVM's `memory` attribute that allow a write to memory which the program can name.
 _MAY_WRITE = 0xAAAAAAA2
@@ -64,5 +67,5 @@ def listens(instruction: Instruction) -> bool:
         case Opcode.CALL if instruction.callee.name.startswith(_TRANSFERS):
             return instruction.arguments[-1].constant_integer != 0  # is volatile
         case Opcode.CALL:
-            return instruction.callee.name == "llvm.amdgcn.s.sleep"
+            return isinstance(callee := instruction.callee, Function) and callee.has_attribute(PAUSES)
     return instruction.opcode is Opcode.FENCE
