@@ -44,18 +44,25 @@ TARGET_MACRO_PREFIX = "__SCALEPY_TARGET_"
 
 # Names, wave size, kilobytes of shared memory, and features:
 #   mfma, wmma           the matrix instructions of CDNA and of RDNA
+#   mfma2 to 4, wmma2    what their later generations add and change
+#   xf32                 MFMA takes tf32
+#   dot_products         of the halves, bytes or nibbles in two registers
 #   row_permutes         DPP can flip any bits of a lane's number within 16 lanes, and permlanex16 the next
 #   unified_registers    vector and accumulation registers come from one file
 #   large_register_file  half as large again as the others of its generation
 _AMD = (
-    ("gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c", 64, 64, ""),
-    ("gfx908", 64, 64, "mfma"),
-    ("gfx90a gfx942", 64, 64, "mfma unified_registers"),
-    ("gfx950", 64, 160, "mfma unified_registers"),
-    ("gfx1010 gfx1011 gfx1012 gfx1013", 32, 64, "row_permutes"),
-    ("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", 32, 64, "row_permutes"),
-    ("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153", 32, 64, "row_permutes wmma"),
-    ("gfx1100 gfx1101 gfx1151 gfx1200 gfx1201", 32, 64, "row_permutes wmma large_register_file"),
+    ("gfx900 gfx902 gfx904 gfx909 gfx90c", 64, 64, ""),
+    ("gfx906", 64, 64, "dot_products"),
+    ("gfx908", 64, 64, "dot_products mfma"),
+    ("gfx90a", 64, 64, "dot_products mfma mfma2 unified_registers"),
+    ("gfx942", 64, 64, "dot_products mfma mfma2 mfma3 xf32 unified_registers"),
+    ("gfx950", 64, 160, "dot_products mfma mfma2 mfma3 mfma4 unified_registers"),
+    ("gfx1010 gfx1013", 32, 64, "row_permutes"),
+    ("gfx1011 gfx1012", 32, 64, "dot_products row_permutes"),
+    ("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", 32, 64, "dot_products row_permutes"),
+    ("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153", 32, 64, "dot_products row_permutes wmma"),
+    ("gfx1100 gfx1101 gfx1151", 32, 64, "dot_products row_permutes wmma large_register_file"),
+    ("gfx1200 gfx1201", 32, 64, "dot_products row_permutes wmma wmma2 large_register_file"),
 )
 # Those that are part of a processor.
 BUILT_IN_GPUS = (

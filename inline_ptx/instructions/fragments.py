@@ -36,21 +36,16 @@ def per_word(type: str) -> int:
     return max(32 // SCALARS[type].bits, 1)
 
 
-def strips(length: int, depth: int, type: str, is_wide_side: bool) -> list[Strip]:
+def factor_strips(shape: Shape, matrix: str, type: str) -> list[Strip]:
     """The registers of a factor, in order. The hardware takes the wide side 16 at a time, the other 8."""
-    steps = range(depth // (4 * per_word(type)))
-    height = min(16, length) if is_wide_side else 8
+    length = shape.rows if matrix == "a" else shape.columns
+    height = min(16, length) if (matrix == "a") != shape.is_transposed else 8
     return [
         Strip(block + start, step)
         for block in range(0, length, height)
-        for step in steps
+        for step in range(shape.depth // (4 * per_word(type)))
         for start in range(0, height, 8)
     ]
-
-
-def factor_strips(shape: Shape, matrix: str, type: str) -> list[Strip]:
-    length = shape.rows if matrix == "a" else shape.columns
-    return strips(length, shape.depth, type, (matrix == "a") != shape.is_transposed)
 
 
 def tiles(shape: Shape) -> list[tuple[int, int]]:
@@ -84,6 +79,9 @@ class Lanes:
         return self.ir.vector(
             [self.ir.routine("read_wave_lane", "i32", word, source) for word in words]
         ).as_integer()
+
+    def read_shared_pointer(self, pointer: Value, lane: Value) -> Value:
+        return self.read(pointer.cast("ptrtoint", "i32"), lane).cast("inttoptr", pointer.type)
 
 
 def meet(ir: Builder) -> None:

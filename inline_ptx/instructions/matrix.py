@@ -3,41 +3,37 @@
 from ..forms.form import Group
 from ..forms.operation import Operation
 from ..forms.use import Modifiers
-from ..ir.builder import Builder, Value
-from ..ir.types import structure_of
-from ..syntax.scalars import SCALARS
+from ..ir.builder import Value
+from ..syntax.scalars import SCALARS, pointer_type
 from .common import ROUNDINGS
 from .fragments import Lanes, Shape, accumulator_size, factor_strips, meet, per_word, register_type, tiles
-from .matrix_products import Product, multiply
+from .matrix_factors import WIDER, Factor, expanded
+from .matrix_loads import StripLoad
+from .matrix_products import Product
 
 forms = Group("Matrices")
 _LAYOUTS = "row col"
 _SPARSE = "sp sp::ordered_metadata"
 
 
+_TILES = {"count": "x1 x2 x4", "space": "shared shared::cta"}
+
+
+def _shared_address(op: Operation, index: int) -> Value:
+    return op.address(index).cast("addrspacecast", pointer_type("shared"))
+
+
 @forms.add(
     "ldmatrix.sync.aligned.m8n8.count{.trans}{.space}.b16",
     "out b32[count], address",
+    _TILES,
     since=75,
-    count="x1 x2 x4",
-    space="shared shared::cta",
+    hints="space",
 )
 def load_tiles(op: Operation) -> None:
     meet(op.ir)
-    lanes, address, transposed = Lanes(op.ir), op.address(1), op.has("trans")
-    number = address.cast("ptrtoint", "i32" if op.has("space") else "i64")
-
-    def row(index: Value) -> Value:
-        return lanes.read(number, index).cast("inttoptr", address.type)
-
-    words = []
-    for tile in range(op.roles[0].length or 1):
-        if transposed:
-            rows = (row(lanes.member * 2 + (8 * tile + half)) for half in range(2))
-            words.append(op.ir.vector([op.ir.load("i16", each.offset(lanes.group * 2), 2) for each in rows]))
-        else:
-            words.append(op.ir.load("i32", row(lanes.group + 8 * tile).offset(lanes.member * 4), 4))
-    op.write_vector(words)
+    load, line = StripLoad(16 if op.has("trans") else 32, op.has("trans"), False), _shared_address(op, 1)
+    op.write_vector([load(line, op.ir.constant("i32", 8 * tile)) for tile in range(op.roles[0].length or 1)])
 
 
 @forms.add("movmatrix.sync.aligned.m8n8.trans.b16", "out b32, b32", since=75)
@@ -51,13 +47,12 @@ def transpose_tile(op: Operation) -> None:
 # Products
 
 
-def _product(modifiers: Modifiers, selector: int | None = None) -> Product:
-    a, b = modifiers.get("a", "f16"), modifiers.get("b", "f16")
-    option = modifiers.get("satfinite") or modifiers.get("logic") or modifiers.get("rounding", "")
-    layouts = modifiers["first"], modifiers["second"]
-    return Product(
-        Shape.parse(modifiers["shape"]), modifiers["d"], a, b, modifiers["c"], option, selector, layouts
-    )
+def _factor_types(modifiers: Modifiers) -> tuple[str, str]:
+    return modifiers.get("a", "f16"), modifiers.get("b", "f16")
+
+
+def _is_four_at_once(modifiers: Modifiers) -> bool:
+    return modifiers["shape"] == "m8n8k4" and _factor_types(modifiers)[0] == "f16"
 
 
 def _vector(type: str, count: int) -> str:
@@ -70,40 +65,48 @@ def _factor_size(shape: Shape, matrix: str, type: str, is_wmma: bool) -> int:
 
 
 def _product_operands(modifiers: Modifiers, is_wmma: bool = False) -> str:
-    product = _product(modifiers)
-    a, b = (_factor_size(product.shape, *factor, is_wmma) for factor in (("a", product.a), ("b", product.b)))
-    d, c = (accumulator_size(product.shape, type) for type in (product.d, product.c))
-    if product.is_four_at_once:
+    shape, types = Shape.parse(modifiers["shape"]), _factor_types(modifiers)
+    a, b = (_factor_size(shape, *factor, is_wmma) for factor in zip("ab", types, strict=True))
+    d, c = (accumulator_size(shape, modifiers[matrix]) for matrix in "dc")
+    if _is_four_at_once(modifiers):
         a, b, d, c = 2, 2, 4 * d, 4 * c
     rest = ""
     if "sparse" in modifiers:
         a //= 2
-        selectors = (8 if SCALARS[product.a].bits > 8 else 4) // a
+        selectors = (8 if SCALARS[types[0]].bits > 8 else 4) // a
         rest = f", b32, const=0..{selectors - 1}"
-    vectors = map(_vector, (product.d, product.a, product.b, product.c), (d, a, b, c))
+    vectors = map(_vector, (modifiers["d"], *types, modifiers["c"]), (d, a, b, c))
     return f"out {', '.join(vectors)}{rest}"
 
 
+def _factor(words: list[Value], shape: Shape, matrix: str, type: str) -> Factor:
+    by_start: dict[int, list[Value]] = {}
+    for strip, word in zip(factor_strips(shape, matrix, type), words, strict=False):
+        by_start.setdefault(strip.start, []).append(word)
+    return list(by_start.values())
+
+
 def _multiply(op: Operation) -> None:
-    """Each kind of product is long, so it is a function of its own."""
-    modifiers = {slot: op.modifier(slot) for slot in op.step.modifiers}
-    selector = op.constant(5) if "sparse" in modifiers else None
-    if "sparse" in modifiers and selector is None:
-        raise op.unsupported("a sparsity selector that is not a literal")
-    product, unit = _product(modifiers, selector), op.ir.unit
-    groups = [
-        [each.as_integer() for each in op.read_vector(index)] for index in range(1, min(len(op.operands), 5))
-    ]
-    word, count = groups[2][0].type, op.roles[0].length or 1
-    returns, name = structure_of([word] * count), f"ptx.{op.step.mnemonic}.{selector}"
-    if name not in unit.declarations:
-        ir = Builder(unit)
-        a, b, c, *metadata = ([ir.parameter(each.type) for each in group] for group in groups)
-        ir.finish(ir.structure(multiply(product, ir, a, b, c, metadata[0] if metadata else [])))
-        ir.define("internal", returns, name, "noinline")
     meet(op.ir)
-    result = op.ir.call(name, returns, *(each for group in groups for each in group))
-    op.write_vector([result.field(index, word) for index in range(count)])
+    modifiers = {slot: op.modifier(slot) for slot in op.step.modifiers}
+    shape, (a_type, b_type) = Shape.parse(modifiers["shape"]), _factor_types(modifiers)
+    first, second, c = ([each.as_integer() for each in op.read_vector(index)] for index in (1, 2, 3))
+    a, b = _factor(first, shape, "a", a_type), _factor(second, shape, "b", b_type)
+    option = modifiers.get("satfinite") or modifiers.get("logic") or modifiers.get("rounding", "")
+    if _is_four_at_once(modifiers):
+        a, b, option = [first], [second], f"{modifiers['first']}_{modifiers['second']}"
+    if "sparse" in modifiers:
+        if (selector := op.constant(5)) is None:
+            raise op.unsupported("a sparsity selector that is not a literal")
+        a = expanded(a, a_type, op.read(4), selector)
+    if shape.is_transposed:
+        a, b, a_type, b_type = b, a, b_type, a_type
+    product = Product(
+        8 * len(a), 8 * len(b), len(a[0]), modifiers["d"], a_type, b_type, modifiers["c"], option
+    )
+    if a_type in WIDER and a_type not in op.target.narrow_factors:
+        product, a, b = product.widened(a, b)
+    op.write_vector(product(a, b, c))
 
 
 def _same_sums(modifiers: Modifiers) -> str | None:
@@ -115,13 +118,7 @@ def _not_narrowing(modifiers: Modifiers) -> str | None:
 
 
 def _add_mma(
-    shapes: str,
-    factors: str,
-    sums: str,
-    since: int,
-    extra: str = "",
-    sparse_shapes: str = "",
-    lowered: bool = True,
+    shapes: str, factors: str, sums: str, since: int, extra: str = "", sparse_shapes: str = ""
 ) -> None:
     choices = {"first": "row", "second": "col", "d": sums, "a": factors, "b": factors, "c": sums}
     choices |= {"rounding": ROUNDINGS, "logic": "xor and@80", "sparse": _SPARSE}
@@ -130,8 +127,7 @@ def _add_mma(
             syntax = f"mma{prefix}.sync.aligned.shape.first.second.d.a.b.c{extra}"
             first = max(since, 80) if prefix else since
             attach = forms.add(syntax, _product_operands, choices, shape=shape, since=first, rule=_same_sums)
-            if lowered:
-                attach(_multiply)
+            attach(_multiply)
 
 
 _add_mma("m16n8k8 m16n8k16@80", "f16", "f16 f32", 75, sparse_shapes="m16n8k16 m16n8k32")
@@ -141,7 +137,7 @@ _add_mma("m8n8k4 m16n8k4@90 m16n8k8@90 m16n8k16@90", "f64", "f64", 80, "{.roundi
 _add_mma("m8n8k16 m16n8k16@80 m16n8k32@80", "s8 u8", "s32", 75, "{.satfinite}", "m16n8k32 m16n8k64")
 _add_mma("m8n8k32 m16n8k32@80 m16n8k64@80", "s4 u4", "s32", 75, "{.satfinite}", "m16n8k64 m16n8k128")
 _add_mma("m8n8k128 m16n8k128@80 m16n8k256@80", "b1", "s32", 75, ".logic.popc")
-_add_mma("m16n8k16 m16n8k32", "e4m3 e5m2", "f16 f32", 89, sparse_shapes="m16n8k64", lowered=False)
+_add_mma("m16n8k16 m16n8k32", "e4m3 e5m2", "f16 f32", 89, sparse_shapes="m16n8k64")
 forms.add(
     "mma.sync.aligned.shape.first.second.d.a.b.c",
     _product_operands,
@@ -192,6 +188,13 @@ class _Memory:
         index = line.resize(64) * self._stride.resize(64) + place.resize(64)
         return self._base.offset(index * self.bits >> 3)
 
+    def strip(self, start: int, step: int) -> Value:
+        outer, depth = (self.lanes.own.like(each) for each in (start, 4 * step * per_word(self.type)))
+        first = self.at(outer, depth) if self.matrix == "a" else self.at(depth, outer)
+        is_transposed = self.by_rows != (self.matrix == "a")
+        load = StripLoad(self.bits if is_transposed else max(self.bits, 32), is_transposed, True)
+        return load(first, self._stride.resize(64) * self.bits >> 3)
+
     def accumulator_places(self) -> list[Value]:
         places = []
         for row, column in tiles(self.shape):
@@ -210,19 +213,7 @@ def _load_fragment(op: Operation) -> None:
         values = [ir.load(element, place) for place in memory.accumulator_places()]
         op.write_vector([ir.vector(values[index : index + count]) for index in range(0, len(values), count)])
         return
-    words = []
-    for start, step in factor_strips(memory.shape, memory.matrix, memory.type):
-        outer, first = memory.lanes.group + start, (memory.lanes.member + 4 * step) * count
-        is_contiguous = memory.by_rows == (memory.matrix == "a")
-        depths = [first] if is_contiguous else [first + index for index in range(count)]
-        places = [
-            memory.at(outer, depth) if memory.matrix == "a" else memory.at(depth, outer) for depth in depths
-        ]
-        words.append(
-            ir.vector(
-                [ir.load(f"i{memory.bits * count}" if is_contiguous else element, place) for place in places]
-            )
-        )
+    words = [memory.strip(*strip) for strip in factor_strips(memory.shape, memory.matrix, memory.type)]
     op.write_vector(words * ((op.roles[0].length or 1) // len(words)))
 
 

@@ -1,34 +1,77 @@
 """The arithmetic of `mma` and `wmma.mma`, from shuffles and ordinary instructions.
 
-Floating-point sums are fused multiply-adds in f32, or f64, along the depth. The ISA leaves their order and
-rounding open, and NVIDIA's own GPUs differ in the last bits.
+Each kind of product is a function, which is long, and whose calls a back end with matrix units can replace.
+Floating-point sums are in f32, or f64, along the depth. The ISA leaves their order and rounding open, and
+NVIDIA's own GPUs differ in the last bits.
 """
 
-from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from ..ir.builder import Builder, Value
+from ..ir.types import structure_of
 from ..syntax.scalars import SCALARS
-from .common import ROUNDING_MODES, saturate, widen_bfloat
-from .fragments import Lanes, Shape, Strip, factor_strips, per_word, strips, tiles
+from .common import ROUNDING_MODES, widen_bfloat
+from .fragments import Lanes, Shape, accumulator_size, tiles
+from .matrix_factors import WIDER, Factor, widened
+
+PRODUCT_PREFIX = "ptx.product."
+_Word = TypeVar("_Word")
+
+
+def in_runs(words: Sequence[_Word], length: int) -> list[list[_Word]]:
+    return [list(words[start : start + length]) for start in range(0, len(words), length)]
 
 
 class Product(NamedTuple):
-    """D = A * B + C, with the type of each."""
+    """D = A * B + C, with the type of each.
 
-    shape: Shape
+    Its function takes the strips of A, those of B and the tiles of C, and returns D's. All are integers.
+    """
+
+    rows: int
+    columns: int
+    steps: int  # the strips along the depth
     d: str
     a: str
     b: str
     c: str
-    option: str = ""  # satfinite, a rounding mode, or what combines bits
-    selector: int | None = None  # for a sparse A: which lanes of each group hold the metadata
-    layouts: tuple[str, str] = ("row", "col")
+    # satfinite, a rounding mode, or what combines bits. For four products at once, the layouts: `row_col`.
+    option: str = ""
+
+    @staticmethod
+    def named(name: str) -> "Product":
+        """Linking may have added to the name."""
+        rows, columns, steps, *words = name.removeprefix(PRODUCT_PREFIX).split(".")[: len(Product._fields)]
+        return Product(int(rows), int(columns), int(steps), *words)
 
     @property
     def is_four_at_once(self) -> bool:
-        return self.shape == (8, 8, 4) and self.a == "f16"
+        return self.option.startswith(("row", "col"))
+
+    def operands(self, words: Sequence[_Word]) -> tuple[list[list[_Word]], list[list[_Word]], list[_Word]]:
+        """A, B and C, among the arguments of its function."""
+        b, c = self.rows // 8 * self.steps, (self.rows + self.columns) // 8 * self.steps
+        return in_runs(words[:b], self.steps), in_runs(words[b:c], self.steps), list(words[c:])
+
+    def widened(self, a: Factor, b: Factor) -> tuple["Product", Factor, Factor]:
+        wider = self._replace(steps=2 * self.steps, a=WIDER[self.a], b=WIDER[self.b])
+        return wider, widened(a, self.a), widened(b, self.b)
+
+    def __call__(self, a: Factor, b: Factor, c: list[Value]) -> list[Value]:
+        arguments = [word for words in (*a, *b, c) for word in words]
+        unit, word, name = c[0].ir.unit, c[0].type, PRODUCT_PREFIX + ".".join(map(str, self))
+        count = accumulator_size(Shape(self.rows, self.columns, 0), self.d) * (
+            4 if self.is_four_at_once else 1
+        )
+        returns = structure_of([word] * count)
+        if name not in unit.declarations:
+            ir = Builder(unit)
+            parameters = [ir.parameter(each.type) for each in arguments]
+            ir.finish(ir.structure(_multiply(self, Lanes(ir), *self.operands(parameters))))
+            ir.define("internal", returns, name, "noinline")
+        result = c[0].ir.call(name, returns, *arguments)
+        return [result.field(index, word) for index in range(count)]
 
 
 def _elements(word: Value, type: str) -> list[Value]:
@@ -58,13 +101,16 @@ def _multiply_add(product: Product, a: Value, b: Value, total: Value) -> Value:
 
 
 def _sum(product: Product, pairs: list[tuple[Value, Value]], start: Value) -> Value:
-    saturates = product.option == "satfinite" and not start.is_float
+    """Of the products of words."""
+    saturates = product.option == "satfinite"
     total = start.like(0) if saturates else start
     for a, b in pairs:
-        total = _multiply_add(product, a, b, total)
-    if saturates:
-        return saturate(total.as_signed().resize(64) + start.as_signed().resize(64), 32, True).resize(32)
-    return total
+        if product.a == product.b and (dot := a.ir.unit.target.dot(product.a, a, b, total)):
+            total = dot
+            continue
+        for x, y in zip(_elements(a, product.a), _elements(b, product.b), strict=True):
+            total = _multiply_add(product, x, y, total)
+    return total.intrinsic("sadd.sat", start) if saturates else total
 
 
 def _registers(ir: Builder, sums: list[Value], type: str) -> list[Value]:
@@ -74,67 +120,24 @@ def _registers(ir: Builder, sums: list[Value], type: str) -> list[Value]:
     return [each.as_integer() for each in sums]
 
 
-def _expand(
-    product: Product, lanes: Lanes, packed: Value, metadata: Value, strip: Strip, member: int
-) -> list[Value]:
-    """The two words of the full A that one word of the sparse A stands for."""
-    assert product.selector is not None
-    unit = 8 if SCALARS[product.a].bits <= 8 else 16
-    steps = product.shape.depth // (8 * per_word(product.a))
-    if unit == 16:
-        holder, place = product.selector * steps + strip.step, 2 * strip.start + 4 * member
-    else:
-        holder, place = 2 * (product.selector + strip.step) + strip.start // 8, 8 * member
-    indices = lanes.read(metadata, lanes.group * 4 + holder) >> place
-    full = lanes.ir.constant("i64", 0)
-    for number, part in enumerate(packed.split(32 // unit)):
-        position = (indices >> 2 * number & 3) + number // 2 * 4
-        full |= part.resize(64) << (position * unit).resize(64)
-    return full.split(2)
-
-
-def multiply(
-    product: Product, ir: Builder, a: list[Value], b: list[Value], c: list[Value], metadata: list[Value]
-) -> list[Value]:
-    """Registers come and go as integers."""
-    lanes, shape = Lanes(ir), product.shape
+def _multiply(product: Product, lanes: Lanes, a: Factor, b: Factor, c: list[Value]) -> list[Value]:
+    if product.a in ("e4m3", "e5m2"):
+        product, a, b = product.widened(a, b)
     addends = [element for word in c for element in _elements(word, product.c)]
     if product.is_four_at_once:
-        return _registers(ir, _multiply_four(product, lanes, a, b, addends), product.d)
+        return _registers(lanes.ir, _multiply_four(product, lanes, a[0], b[0], addends), product.d)
 
-    def holder(follows_group: bool, index: int) -> Value:
-        return (lanes.group if follows_group else lanes.member * 2 + index) * 4
+    def line(strips: list[Value], group: Value) -> list[Value]:
+        return [lanes.read(strip, group * 4 + member) for strip in strips for member in range(4)]
 
-    @cache
-    def row(start: int, index: int) -> list[Value]:
-        depth = shape.depth // 2 if metadata else shape.depth
-        words = []
-        for strip, register in zip(
-            strips(shape.rows, depth, product.a, not shape.is_transposed), a, strict=False
-        ):
-            for member in range(4 if strip.start == start else 0):
-                word = lanes.read(register, holder(not shape.is_transposed, index) + member)
-                words += _expand(product, lanes, word, metadata[0], strip, member) if metadata else [word]
-        return [element for word in words for element in _elements(word, product.a)]
-
-    @cache
-    def column(start: int, index: int) -> list[Value]:
-        return [
-            element
-            for strip, register in zip(factor_strips(shape, "b", product.b), b, strict=False)
-            for member in range(4 if strip.start == start else 0)
-            for element in _elements(
-                lanes.read(register, holder(shape.is_transposed, index) + member), product.b
-            )
-        ]
-
+    rows = [line(strips, lanes.group) for strips in a]
+    columns = [[line(strips, lanes.member * 2 + index) for index in range(2)] for strips in b]
     sums: list[Value] = []
-    for first_row, first_column in tiles(shape):
-        for index in range(2):
-            across, down = (index, 0) if shape.is_transposed else (0, index)
-            pairs = list(zip(row(first_row, across), column(first_column, down), strict=True))
+    for first_row, first_column in tiles(Shape(product.rows, product.columns, 0)):
+        for column in columns[first_column // 8]:
+            pairs = list(zip(rows[first_row // 8], column, strict=True))
             sums.append(_sum(product, pairs, addends[len(sums)]))
-    return _registers(ir, sums, product.d)
+    return _registers(lanes.ir, sums, product.d)
 
 
 def _multiply_four(
@@ -153,7 +156,7 @@ def _multiply_four(
             return lambda outer, depth: pick(registers, outer & 3, outer & 4, depth)
         return lambda outer, depth: pick(registers, depth, outer & 4, outer & 3)
 
-    of_a, of_b = factor(a, product.layouts[0] == "row"), factor(b, product.layouts[1] == "col")
+    of_a, of_b = factor(a, product.option.startswith("row")), factor(b, product.option.endswith("col"))
     packed_c = _registers(ir, c, "f16") if product.c != product.d else []
     sums = []
     for index in range(8):
@@ -161,6 +164,8 @@ def _multiply_four(
             row, column = lanes.member + high, high.like(index)
         else:
             row, column = (lanes.own & 1) + (index & 2) + high, (lanes.own & 2) + (index & 5)
-        pairs = [(of_a(row, row.like(depth)), of_b(column, row.like(depth))) for depth in range(4)]
-        sums.append(_sum(product, pairs, pick(packed_c, row & 3, high, column) if packed_c else c[index]))
+        total = pick(packed_c, row & 3, high, column) if packed_c else c[index]
+        for depth in map(row.like, range(4)):
+            total = of_a(row, depth).intrinsic("fma", of_b(column, depth), total)
+        sums.append(total)
     return sums

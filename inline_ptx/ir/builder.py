@@ -30,6 +30,7 @@ class LoweringTarget(ABC):
     family: str  # for messages: "... is not supported on AMD GPUs"
     features: frozenset[str]  # what not every GPU has, such as "clusters"
     sync_scopes: Mapping[str, str]  # LLVM's name for each of PTX's scopes: cta, gpu and sys
+    narrow_factors: frozenset[str] = frozenset()  # those of s4, u4, e4m3 and e5m2 that need not be widened
 
     @abstractmethod
     def points_into(self, space: str, pointer: "Value") -> "Value":
@@ -38,6 +39,10 @@ class LoweringTarget(ABC):
     @abstractmethod
     def approximate(self, opcode: str, value: "Value") -> "Value":
         """`OPCODE.approx.ftz.f32`, for rcp, sqrt, rsqrt, ex2, lg2, sin and cos."""
+
+    def dot(self, type: str, a: "Value", b: "Value", total: "Value") -> "Value | None":
+        """Adds up the products of the elements in two words, if there is an instruction for that."""
+        return None
 
 
 class Atomicity(NamedTuple):

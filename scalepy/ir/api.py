@@ -34,7 +34,7 @@ _FUNCTIONS = {
         GetParamParent GetPoison GetReturnType GetSubprogram GetTypeAttributeValue GetUndef GetUser
         GlobalGetValueType InstructionClone InstructionGetDebugLoc IsAConstant PrintModuleToString
         PrintTypeToString PrintValueToString TypeOf ValueAsMetadata VoidTypeInContext
-        WriteBitcodeToMemoryBuffer""",
+        WriteBitcodeToMemoryBuffer HalfTypeInContext FloatTypeInContext DoubleTypeInContext""",
     "p:pp": """
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue GetMDString
@@ -55,8 +55,8 @@ _FUNCTIONS = {
     "p:ppp": "BuildStore",
     "p:pppp": "BuildCondBr",
     "p:pppu": "BuildSwitch",
-    "p:ppps": "BuildArrayAlloca BuildLoad2",
-    "p:pppps": "BuildSelect",
+    "p:ppps": "BuildArrayAlloca BuildExtractElement BuildLoad2",
+    "p:pppps": "BuildInsertElement BuildSelect",
     "p:pipps": "BuildBinOp BuildCast BuildFCmp BuildICmp",
     "p:ppus": "BuildExtractValue",
     "p:pppus": "BuildInsertValue",

@@ -93,6 +93,24 @@ class Builder:
     def insert(self, aggregate: Value, value: Value, index: int) -> Value:
         return wrap(llvm.BuildInsertValue(self._builder, aggregate.reference, value.reference, index, b""))
 
+    def split(self, value: Value, part: Type) -> list[Value]:
+        """Its bits as values of a type that is no wider, the lowest first."""
+        if (count := value.type.bits // part.bits) == 1:
+            return [self.cast(Opcode.BITCAST, value, part)]
+        vector = self.cast(Opcode.BITCAST, value, Type.vector(part, count)).reference
+        indices = (Value.integer(32, index).reference for index in range(count))
+        return [wrap(llvm.BuildExtractElement(self._builder, vector, index, b"")) for index in indices]
+
+    def join(self, parts: Sequence[Value], type: Type) -> Value:
+        """The reverse of `split`."""
+        if len(parts) == 1:
+            return self.cast(Opcode.BITCAST, parts[0], type)
+        vector = Value.poison(Type.vector(parts[0].type, len(parts))).reference
+        for index, part in enumerate(parts):
+            place = Value.integer(32, index).reference
+            vector = llvm.BuildInsertElement(self._builder, vector, part.reference, place, b"")
+        return self.cast(Opcode.BITCAST, wrap(vector), type)
+
     def phi(self, type: Type) -> Instruction:
         return Instruction(llvm.BuildPhi(self._builder, type.reference, b""))
 

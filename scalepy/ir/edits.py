@@ -1,7 +1,8 @@
 """Changes to control flow that keep phis right."""
 
 from .builder import Builder
-from .values import Block, Instruction
+from .enums import Opcode
+from .values import Block, Instruction, Value
 
 
 def split_before(instruction: Instruction) -> Block:
@@ -23,3 +24,24 @@ def rename_predecessor(block: Block, old: Block, new: Block) -> None:
             if source != old:
                 copy.add_incoming(value, source)
         phi.replace(copy)
+
+
+def copy_blocks(blocks: list[Block]) -> tuple[list[Block], dict[Value, Instruction]]:
+    """The copies, and that of each instruction. No other block or phi knows of them yet."""
+    copies = {block: block.function.append_block() for block in blocks}
+    values: dict[Value, Instruction] = {}
+    for block, copy in copies.items():
+        builder = Builder(copy)
+        for each in block.instructions:
+            values[each] = builder.phi(each.type) if each.opcode is Opcode.PHI else builder.clone(each)
+    for block, copy in copies.items():
+        for phi in block.phis:
+            for value, source in phi.incoming:
+                values[phi].add_incoming(value, copies.get(source, source))
+        for instruction in copy.instructions:
+            for index, operand in enumerate(instruction.operands):
+                if operand in values:
+                    instruction.set_operand(index, values[operand])
+        for successor in copies.keys() & set(block.successors):
+            copy.redirect(successor, copies[successor])
+    return list(copies.values()), values

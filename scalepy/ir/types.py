@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from .api import Handle, array, context, llvm, references, take_message
 from .enums import TypeKind
 
+_REAL_BITS = {TypeKind.HALF: 16, TypeKind.BFLOAT: 16, TypeKind.FLOAT: 32, TypeKind.DOUBLE: 64}
+
 
 class Type(Handle):
     __slots__ = ()
@@ -18,6 +20,11 @@ class Type(Handle):
     @staticmethod
     def integer(width: int) -> Type:
         return Type(llvm.IntTypeInContext(context(), width))
+
+    @staticmethod
+    def real(bits: int) -> Type:
+        name = {16: "Half", 32: "Float", 64: "Double"}[bits]
+        return Type(getattr(llvm, f"{name}TypeInContext")(context()))
 
     @staticmethod
     def pointer(address_space: int = 0) -> Type:
@@ -54,6 +61,13 @@ class Type(Handle):
     def width(self) -> int:
         """Of an integer; 0 for any other type."""
         return int(llvm.GetIntTypeWidth(self.reference)) if self.kind is TypeKind.INTEGER else 0
+
+    @property
+    def bits(self) -> int:
+        """Of a number, or a vector of numbers."""
+        if self.kind is TypeKind.VECTOR:
+            return self.length * self.element.bits
+        return _REAL_BITS.get(self.kind, self.width)
 
     @property
     def address_space(self) -> int:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from scalepy.analysis.flow import Flow
 from scalepy.backends.amd.passes import (
     add_near_variants,
     apply_denormal_modes,
@@ -21,6 +22,7 @@ from scalepy.backends.amd.passes import (
     specialize_shuffles,
     spill_dynamic_shared,
     spread_failures,
+    use_matrix_units,
 )
 from scalepy.backends.registry import find_target
 from scalepy.formats.diagnostics import CompileError
@@ -294,3 +296,54 @@ def test_prepare_children():
     assert "__scalepy_mover" not in after(prepare_children.add_mover, text, heading=AMDGPU)
     filling = text.replace("LaunchDevice", "MemsetAsync")
     assert "@__scalepy_mover(" in after(prepare_children.add_mover, filling, heading=AMDGPU)
+
+
+def _loop_of_products(target, bound):
+    """Two products of m16n8k8 share A, which is loaded in each round. Their sums are stored at the end."""
+    sums, product = "{i32, i32, i32, i32}", '@"ptx.product.16.8.1.f32.f16.f16.f32."'
+    carried = [[f"i32 %c{4 * half + index}" for index in range(4)] for half in range(2)]
+    text = f"""
+        define internal {sums} {product}({", ".join(["i32"] * 7)}) noinline {{ ret {sums} poison }}
+        define internal i32 @ptx.strip.32.0.0.3(ptr addrspace(3), i32) {{ ret i32 poison }}
+        define amdgpu_kernel void @k(ptr addrspace(3) %lines, ptr %out, i32 %count) {{
+        entry: %thread = call i32 @llvm.amdgcn.workitem.id.x()
+          %line = getelementptr [16 x i8], ptr addrspace(3) %lines, i32 %thread
+          %other = mul i32 %thread, %count
+          br label %loop
+        loop: %round = phi i32 [0, %entry], [%next, %loop]
+          {" ".join(f"%c{n} = phi i32 [0, %entry], [%d{n}, %loop]" for n in range(8))}
+          %upper = call i32 @ptx.strip.32.0.0.3(ptr addrspace(3) %line, i32 0)
+          %lower = call i32 @ptx.strip.32.0.0.3(ptr addrspace(3) %line, i32 8)
+          %p0 = call {sums} {product}(i32 %upper, i32 %lower, i32 %thread, {", ".join(carried[0])})
+          %p1 = call {sums} {product}(i32 %upper, i32 %lower, i32 %other, {", ".join(carried[1])})
+          {" ".join(f"%d{n} = extractvalue {sums} %p{n // 4}, {n % 4}" for n in range(8))}
+          %next = add i32 %round, 1
+          %again = icmp ult i32 %next, {bound}
+          br i1 %again, label %loop, label %end
+        end: {" ".join(f"store volatile i32 %d{n}, ptr %out" for n in range(8))}
+          ret void
+        }}"""
+    module = parse(text, AMDGPU)
+    use_matrix_units.hide(module, find_target(target))
+    use_matrix_units.run(module, Machine("AMDGPU", MACHINE.triple, target), find_target(target))
+    module.verify()
+    loops = Flow(module.function("k")).loops
+    return ["\n".join(str(each) for block in loop.blocks for each in block.instructions) for loop in loops]
+
+
+@pytest.mark.parametrize(
+    ("target", "bound", "instruction", "count", "shuffles"),
+    [
+        ("gfx1100", "%count", "wmma", 1, False),
+        ("gfx1201", "%thread", "wmma", 1, False),
+        ("gfx942", "%count", "mfma", 2, False),
+        # The two warps of a wave may leave this loop in different rounds.
+        ("gfx942", "%thread", "mfma", 2, True),
+    ],
+)
+def test_use_matrix_units(target, bound, instruction, count, shuffles):
+    texts = _loop_of_products(target, bound)
+    (native,) = [text for text in texts if instruction in text]
+    assert native.count(f"@llvm.amdgcn.{instruction}") == count
+    assert ("bpermute" in native) == shuffles
+    assert any("ptx.product" in text for text in texts) == (instruction == "mfma")

@@ -4,6 +4,7 @@ import functools
 import re
 
 from scalepy.backends.amd.ptx_target import AmdLowering
+from scalepy.backends.registry import find_target
 from scalepy.inline_ptx.checking.checker import Dialect
 from scalepy.inline_ptx.ir.builder import Unit
 from scalepy.inline_ptx.modules.checker import check_module
@@ -15,7 +16,7 @@ from scalepy.ir import Module
 
 from .statements import all_statements
 
-AMD = Dialect("gfx1100", 86, AmdLowering())
+AMD = Dialect("gfx1100", 86, AmdLowering(find_target("gfx1100")))
 PIECES = [
     *'{}[]()<>,;:|@!-+?=_."',
     "$0",

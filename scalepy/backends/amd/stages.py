@@ -41,6 +41,7 @@ from .passes import (
     specialize_shuffles,
     spill_dynamic_shared,
     spread_failures,
+    use_matrix_units,
 )
 
 _TUNING = (
@@ -97,6 +98,7 @@ class AmdCompilation(Compilation):
         module = self.module
         can_spill = spill_dynamic_shared.can_spill(self.target)
         self._spilled = spill_dynamic_shared.copy_users(module) if can_spill else None
+        use_matrix_units.hide(module, self.target)
         optimize.run(module, self._machine)
         self._modes.finish()
         self.warnings = lower_inline_asm.report(module, self._lowering)
@@ -151,6 +153,7 @@ class AmdCompilation(Compilation):
         link_library = partial(self._link_library, module)
         ensure_progress.run(module, self._machine, self.target.wave_size, link_library)
         spread_failures.run(module, self._machine, link_library)
+        use_matrix_units.run(module, self._machine, self.target)
 
     def _tune(self, module: Module) -> None:
         specialize_shuffles.run(module, self.target)
@@ -167,6 +170,7 @@ class AmdCompilation(Compilation):
         if not copy.kernels:
             return None
         self._link_library(copy)
+        use_matrix_units.hide(copy, self.target, with_loads=False)
         optimize.run_without_unrolling(copy, self._machine)
         apply_denormal_modes.Modes(copy).finish()
         try:
