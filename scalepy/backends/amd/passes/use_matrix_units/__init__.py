@@ -77,6 +77,6 @@ def _rewrite(module: Module, region: regions.Region, target: Target) -> None:
         multiplier.emit()
     fragments.finish()
     for call in replaced:
-        for result in call.using_instructions():
+        for result in calls.results(call):
             result.erase()
         call.erase()

@@ -2,7 +2,7 @@
 
 from scalepy.inline_ptx.instructions.matrix_loads import LOAD_PREFIX, StripLoad
 from scalepy.inline_ptx.instructions.matrix_products import PRODUCT_PREFIX, Product
-from scalepy.ir import Block, Instruction, Opcode, Value
+from scalepy.ir import Block, Builder, Instruction, Opcode, Value
 
 HIDDEN = "scalepy.matrix."
 
@@ -28,6 +28,26 @@ def load(value: Value) -> StripLoad | None:
 
 def products_in(block: Block) -> list[Instruction]:
     return list(filter(product, block.instructions))
+
+
+def separate_results(call: Instruction) -> None:
+    """Leaves a product with one user for each word, right after it, and no other."""
+    users, builder = call.using_instructions(), Builder(call.following)
+    words = [builder.extract(call, index) for index in range(len(call.type.fields))]
+    whole = Value.poison(call.type)
+    if any(user.opcode is not Opcode.EXTRACT_VALUE for user in users):
+        for index, word in enumerate(words):
+            whole = builder.insert(whole, word, index)
+    for user in users:
+        if user.opcode is Opcode.EXTRACT_VALUE:
+            user.replace(words[user.field])
+        else:
+            user.replace_operand(call, whole)
+
+
+def results(call: Instruction) -> list[Instruction]:
+    """Once they are separate."""
+    return sorted(call.using_instructions(), key=lambda each: each.field)
 
 
 def bare(word: Value) -> Value:

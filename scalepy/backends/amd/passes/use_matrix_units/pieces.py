@@ -5,11 +5,11 @@ piece stood, so nothing before that may need the earlier one's result.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from scalepy.inline_ptx.instructions.matrix_products import Product, in_runs
-from scalepy.ir import Block, Builder, Instruction, Opcode, Value
+from scalepy.ir import Block, Instruction, Opcode, Value
 
 from . import calls
 
@@ -31,14 +31,8 @@ class Piece:
 
 def grouped(block: Block) -> list[list[Piece]]:
     """In order, and in pairs that share A where that can be."""
-    products = calls.products_in(block)
-    results = [_results(call) for call in products]
     order = {instruction: number for number, instruction in enumerate(block.instructions)}
-    pieces = [
-        piece
-        for call, words in zip(products, results, strict=True)
-        for piece in _cut(call, words, order[call])
-    ]
+    pieces = [piece for call in calls.products_in(block) for piece in _cut(call, order[call])]
     pieces = _deepened(pieces)
     halves = _paired(
         pieces, order, shared=lambda piece: len(piece.a) == 1 and piece.b, own=lambda piece: piece.a
@@ -48,29 +42,13 @@ def grouped(block: Block) -> list[list[Piece]]:
     )
 
 
-def _results(call: Instruction) -> list[Value]:
-    """Leaves the call with one user for each word, and no other."""
-    users, builder = call.using_instructions(), Builder(call.following)
-    words = [builder.extract(call, index) for index in range(len(call.type.fields))]
-    whole = Value.poison(call.type)
-    if any(user.opcode is not Opcode.EXTRACT_VALUE for user in users):
-        for index, word in enumerate(words):
-            whole = builder.insert(whole, word, index)
-    for user in users:
-        if user.opcode is Opcode.EXTRACT_VALUE:
-            user.replace(words[user.field])
-        else:
-            user.replace_operand(call, whole)
-    return words
-
-
-def _cut(call: Instruction, d: list[Value], position: int) -> Iterator[Piece]:
+def _cut(call: Instruction, position: int) -> Iterator[Piece]:
     product = calls.product(call)
     assert product
     a, b, c = product.operands(list(map(calls.bare, call.arguments)))
-    kind = product._replace(rows=0, columns=0, steps=0)
+    kind, d = product._replace(rows=0, columns=0, steps=0), calls.results(call)
 
-    def tiles(words: list[Value], row: int, column: int) -> tuple[Words, ...]:
+    def tiles(words: Sequence[Value], row: int, column: int) -> tuple[Words, ...]:
         each = in_runs(words, len(words) // (len(a) * len(b)))
         return tuple(map(tuple, in_runs(each, len(a))[column][row : row + 2]))
 

@@ -27,8 +27,10 @@ class Region(NamedTuple):
 
 def of(module: Module, machine: Machine, function: Function, wave_size: int) -> Iterator[Region]:
     """Each is made ready when it is asked for, so the one before may have been changed."""
-    if not any(map(calls.products_in, function.blocks)):
+    if not (products := [call for block in function.blocks for call in calls.products_in(block)]):
         return
+    for call in products:
+        calls.separate_results(call)
     module.run_on(function, f"{CANONICAL_FORM},lcssa")
     flow = Flow(function)
     holders = [block for block in flow.order if calls.products_in(block)]
@@ -40,7 +42,8 @@ def of(module: Module, machine: Machine, function: Function, wave_size: int) -> 
             inside, whole = [block for block in flow.order if block in loop.blocks], loops[loop]
         else:
             span = list(filter(calls.is_hidden, loop.instructions))
-            entry, last = split_before(span[0]), split_before(span[-1].following)
+            end = calls.results(span[-1])[-1] if calls.product(span[-1]) else span[-1]
+            entry, last = split_before(span[0]), split_before(end.following)
             inside, whole = [], []
         if wave_size > 32:
             _guard(module, [entry, *inside, last])
