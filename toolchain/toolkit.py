@@ -16,6 +16,8 @@ TARGET_FOLDER = "targets/x86_64-linux"
 _TARGET_LIST = "targets.txt"
 # Builds link these, and with scalepy there is nothing in them.
 _NEEDLESS_LIBRARIES = ("culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static")
+# Those of scalepy/cli/programs.py.
+_PROGRAMS = ("__nvcc_device_query", "bin2c", "cuobjdump", "nvidia-smi", "ptxas")
 _EMPTY_ARCHIVE = b"!<arch>\n"
 _CMAKE_TOOLCHAIN = """# Pass this file to CMake with --toolchain.
 set(CMAKE_CUDA_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/nvcc" CACHE FILEPATH "")
@@ -41,6 +43,10 @@ def current() -> Path:
     """The toolkit whose `bin/nvcc` started this process, or else the one without targets."""
     started_from = os.environ.get("SCALEPY_TOOLKIT")
     return Path(started_from) if started_from else toolkit()
+
+
+def is_toolkit(folder: Path) -> bool:
+    return (folder / _TARGET_LIST).exists()
 
 
 def listed_targets(root: Path) -> str:
@@ -86,6 +92,8 @@ def _fill(
     if capability:
         exports += f' SCALEPY_COMPUTE_CAPABILITY="${{SCALEPY_COMPUTE_CAPABILITY:-{capability}}}"'
     _write_script(folder / "bin/nvcc", f'{exports}\n{scalepy} nvcc "$@"')
+    for name in _PROGRAMS:
+        _write_script(folder / "bin" / name, f'{exports}\n{scalepy} program {name} "$@"')
 
 
 def _write_script(path: Path, body: str) -> None:

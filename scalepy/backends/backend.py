@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import TARGET_MACRO_PREFIX, Target
 
 from .settings import Settings
@@ -98,3 +99,11 @@ class Backend(ABC):
 
 def target_macro(subject: str) -> str:
     return f"{TARGET_MACRO_PREFIX}{subject.upper()}__"
+
+    def register_pressure(self, image: Image) -> Mapping[str, list[str]]:
+        """For each kernel, what the image says of its spills and occupancy."""
+        return {}
+
+    def disassemble(self, image: Image) -> Mapping[str, Iterable[tuple[int, str]]]:
+        """For each function, the offset and text of its instructions."""
+        raise ScalepyError(f"only its vendor's tools can read the code for {image.target}")

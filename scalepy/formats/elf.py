@@ -25,6 +25,7 @@ _RELOCATABLE = 1
 @dataclass(frozen=True)
 class Section:
     name: str
+    address: int
     offset: int
     size: int
     link: int
@@ -51,7 +52,7 @@ class Elf:
         headers = [_SECTION.unpack_from(self.data, position) for position in positions]
         names = headers[first[6] if names_index == _EXTENDED_INDEX else names_index][4]
         return [
-            Section(self._string(names + header[0]), header[4], header[5], header[6], position)
+            Section(self._string(names + header[0]), *header[3:7], position)
             for header, position in zip(headers, positions, strict=True)
         ]
 
@@ -87,6 +88,17 @@ class Elf:
             name: self.data[(start := self.sections[section].offset + value) : start + size]
             for (name, _), (_, _, _, section, value, size) in symbols
             if name in wanted
+        }
+
+    def functions(self) -> dict[str, bytes]:
+        """The code of each in a linked file, which has it all in .text."""
+        text, function = self.contents(".text"), 2
+        (start,) = (section.address for section in self.sections if section.name == ".text")
+        symbols = zip(self.symbols(), _SYMBOL.iter_unpack(self.contents(".symtab")), strict=True)
+        return {
+            name: text[value - start :][:size]
+            for (name, _), (_, kind, _, _, value, size) in symbols
+            if kind & 0xF == function
         }
 
     def notes(self, section: str) -> Iterator[tuple[int, bytes]]:

@@ -22,6 +22,8 @@ _C_TYPES = {
 
 # Each signature, as result:arguments in the letters above, with the functions that have it.
 _FUNCTIONS = {
+    "p:sspipp": "CreateDisasmCPU",
+    "q:ppqqpq": "DisasmInstruction",
     "p:": "ContextCreate CreatePassBuilderOptions",
     "p:p": """
         BasicBlockAsValue BuildRetVoid BuildUnreachable CloneModule ConstNull CopyStringRepOfTargetData

@@ -57,9 +57,7 @@ class Device:
             if (rocm := probe("rocm")).works:
                 return Device("rocm")
             print(f"scalepy: warning: this machine's {gpus.Gpu(found[0], rocm.detail)}", file=sys.stderr)
-        built = _targets_in(program)
-        built |= {name for target in AMD_TARGETS if target.name in built for name in target.serves}
-        name = next((name for name in _PREFERRED if name in built), DEFAULT_EMULATED_TARGET)
+        name = emulated_for(_targets_in(program)) or DEFAULT_EMULATED_TARGET
         print(f"scalepy: no GPU was found, so this runs on the emulator, as {name}", file=sys.stderr)
         return Device("emulator", (name,))
 
@@ -84,6 +82,12 @@ class Device:
         return environment
 
 
+def emulated_for(targets: set[str]) -> str:
+    """An emulated GPU that runs the code of one of them. Empty if there is none."""
+    served = targets | {name for target in AMD_TARGETS if target.name in targets for name in target.serves}
+    return next((name for name in _PREFERRED if name in served), "")
+
+
 def _emulator_environment(names: Sequence[str], is_sanitized: bool) -> dict[str, str]:
     # HIP's own search path leads to the real HSA library, so the emulator is loaded first.
     preloaded = [native_file("libscalepy_emulator.so")]
@@ -96,6 +100,7 @@ def _emulator_environment(names: Sequence[str], is_sanitized: bool) -> dict[str,
             environment["SCALEPY_LLVM_LIBRARY"] = str(its_llvm)
     else:
         hip = tools.fetched_hip() / "libamdhip64.so.6"
+        environment["SCALEPY_EMULATOR_CACHE"] = str(data_folder() / "hip-kernels" / digest(str(hip)))
         # It needs a newer libstdc++ than most systems have.
         newer = hip.with_name("libstdc++.so.6")
         if is_sanitized:

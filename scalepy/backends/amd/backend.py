@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from scalepy.toolchain.targets import AMD_TARGETS, Target, presented_capability
 
 if TYPE_CHECKING:
     from scalepy.backends.compilation import Compilation
+    from scalepy.formats.fatbin import Image
     from scalepy.inline_ptx.checking.checker import Dialect
 
 # Those that decide which builtins a source can call.
@@ -56,3 +58,18 @@ class Amd(Backend):
             **{f"has_{each}": "1" for each in _FEATURES_WITH_MACROS if each in target.features},
         }
         return super().macros(target) | {target_macro(subject): value for subject, value in values.items()}
+
+    def register_pressure(self, image: Image) -> Mapping[str, list[str]]:
+        from . import resources
+
+        target, records = self.find(image.target), resources.kernel_records(image.code)
+        return {name: resources.pressure(record, target) for name, record in records.items() if target}
+
+    def disassemble(self, image: Image) -> Mapping[str, Iterable[tuple[int, str]]]:
+        from scalepy.formats.elf import Elf
+        from scalepy.ir.disassembler import disassemble
+
+        from .llvm_target import TRIPLE
+
+        functions = Elf(image.code).functions()
+        return {name: disassemble("AMDGPU", TRIPLE, image.target, code) for name, code in functions.items()}

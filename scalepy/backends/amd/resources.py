@@ -110,16 +110,23 @@ def report(name: str, record: dict[str, int], target: Target) -> list[str]:
     """What -Xptxas -v prints of a kernel, in ptxas's words where they apply."""
     registers, stack = record[".vgpr_count"], record[".private_segment_fixed_size"]
     calls = " and more for its calls" if record.get(".uses_dynamic_stack") else ""
-    waves, most_waves = occupancy(target, registers, record[".sgpr_count"])
     lines = [
         f"Compiling entry function '{name}' for '{target.name}'",
         f"Used {registers} registers, {record['.sgpr_count']} scalar registers, "
         f"{record['.group_segment_fixed_size']} bytes smem, {stack} bytes stack frame{calls}",
+        *pressure(record, target),
+    ]
+    return [f"scalepy info  : {line}" for line in lines]
+
+
+def pressure(record: dict[str, int], target: Target) -> list[str]:
+    """What a kernel's need of registers costs it."""
+    waves, most_waves = occupancy(target, record[".vgpr_count"], record[".sgpr_count"])
+    return [
         f"{record['.vgpr_spill_count']} register spills, "
         f"{record['.sgpr_spill_count']} scalar register spills",
         f"Registers allow an occupancy of {waves} of {most_waves} waves per SIMD",
     ]
-    return [f"scalepy info  : {line}" for line in lines]
 
 
 def occupancy(target: Target, registers: int, scalar_registers: int) -> tuple[int, int]:
