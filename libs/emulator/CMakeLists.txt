@@ -4,8 +4,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS hsa/*.cpp isa/*.cpp loader/*.cpp machine/*.cpp os/*.cpp)
-add_library(scalepy_emulator SHARED ${sources})
-target_include_directories(scalepy_emulator PRIVATE .)
+add_library(scalepy_emulator SHARED ${sources} ../runtime/os/loaded_files.cpp)
+target_include_directories(scalepy_emulator PRIVATE . .. ../runtime)
 target_precompile_headers(scalepy_emulator PRIVATE
   <algorithm> <array> <atomic> <bit> <cmath> <functional> <map> <memory> <mutex> <optional> <span> <string>
   <thread> <unordered_map> <vector>)

@@ -82,7 +82,7 @@ def test_placeholders_survive_spaces(command, words):
     assert manifest.expand(command, {"compiler": ["my cc", "-O3"], "source": "/my files"}) == words
 
 
-def test_our_manifest_lists_every_workload_in_both_sizes():
+def test_our_manifest_lists_every_workload_in_every_size():
     programs = manifest.load(manifest.OWN_MANIFEST).programs
     assert set(programs) == {path.stem for path in manifest.OWN_MANIFEST.parent.glob("workloads/*.cu")}
-    assert all(set(program.sizes) == {"small", "full"} for program in programs.values())
+    assert all(set(program.sizes) == {"small", "medium", "full"} for program in programs.values())

@@ -1,8 +1,11 @@
 // The agents (one CPU, and the emulated GPUs), their memory pools, and what they say about themselves.
 #include <cstdio>
 #include <deque>
+#include <thread>
 
 #include "hsa/abi.h"
+#include "hsa/kept_compiles.h"
+#include "os/loaded_files.h"
 #include "os/system.h"
 
 namespace emulator {
@@ -128,7 +131,17 @@ Status gpu_info(const Agent &agent, AgentInfo attribute, void *value) {
   }
 }
 
-[[gnu::noinline]] Status start() { return immortal<System>().can_start ? kSuccess : kError; }
+// HIP waits for a GPU by yielding in a loop, which would take a core from the threads that are the GPU.
+int rest() {
+  std::this_thread::sleep_for(std::chrono::microseconds(20));
+  return 0;
+}
+
+[[gnu::noinline]] Status start() {
+  keep_compiles();
+  scalepy::os::redirect_import("libamdhip64", "sched_yield", reinterpret_cast<void *>(rest));
+  return immortal<System>().can_start ? kSuccess : kError;
+}
 
 std::string isa_name(const GpuModel &model) {
   return "amdgcn-amd-amdhsa--" + std::string(model.name) +

@@ -38,7 +38,9 @@ void locate_global(const Wave &wave, const Request &request, uint64_t lanes, con
   uint64_t checked_page = 0, checked_room = 0;
   for_each_lane(lanes, [&](unsigned lane) {
     if (addresses[lane] - checked_page < checked_room) return;
-    check_global(wave, request, lane, addresses[lane]);
+    if (addresses[lane] % kPageSize >= room ||
+        !PageTable::find(addresses[lane]).allows(wave.gpu, request.writes))
+      check_global(wave, request, lane, addresses[lane]);
     checked_page = addresses[lane] & -kPageSize;
     checked_room = room;
   });
@@ -146,7 +148,9 @@ void locate(const Wave &wave, const Request &request, uint64_t lanes, Addresses 
 }
 
 const void *locate_scalar(const Wave &wave, uint64_t address, uint32_t size) {
-  check_global(wave, {Space::kGlobal, size, false}, -1, address);
+  if (address % kPageSize + size > kPageSize || !PageTable::find(address).allows(wave.gpu, false))
+      [[unlikely]]
+    check_global(wave, {Space::kGlobal, size, false}, -1, address);
   return host(address);
 }
 

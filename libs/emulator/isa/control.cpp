@@ -48,7 +48,8 @@ Decoded decode_branch(const Context &context) {
   if (name == "s_cbranch_execz") return branch_if(context, [](Wave &wave) { return !wave.exec(); });
   if (name == "s_cbranch_execnz") return branch_if(context, [](Wave &wave) { return wave.exec(); });
   if (name == "s_getpc_b64") {
-    return {[link = syntax.operand(0).scalar(2)](Wave &wave) { wave.set_pair(link, wave.pc); }, kScalar};
+    return {.action = [link = syntax.operand(0).scalar(2)](Wave &wave) { wave.set_pair(link, wave.pc); },
+            .reads_pc = true};
   }
   if (is_one_of(name, "s_setpc_b64 s_swappc_b64 s_call_b64")) {
     const bool links = name != "s_setpc_b64", relative = name == "s_call_b64";
@@ -239,12 +240,13 @@ Decoded decode_wait(Syntax &syntax) {
       name == "s_sendmsg" &&
       is_one_of(syntax.operand(0).text, "sendmsg(MSG_DEALLOC_VGPRS) sendmsg(MSG_INTERRUPT)");
   Action action;
-  if (name.starts_with("s_wait") || is_one_of(name, kHints) || is_idle_message) action = [](Wave &) {};
+  const bool is_idle = name.starts_with("s_wait") || is_one_of(name, kHints) || is_idle_message;
+  if (is_idle) action = [](Wave &) {};
   if (is_one_of(name, kCacheControls))
     action = [](Wave &) { std::atomic_thread_fence(std::memory_order_seq_cst); };
   if (is_one_of(name, "s_sleep s_sleep_var")) action = [](Wave &wave) { wave.note_poll(); };
   if (action) syntax.take_all();
-  return {action, kWait};
+  return {action, kWait, is_idle};
 }
 
 }  // namespace

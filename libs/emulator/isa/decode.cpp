@@ -34,8 +34,8 @@ bool is_one_of(std::string_view name, std::string_view spellings) {
 
 Uniform::Uniform(const Operand &operand, Type type) {
   if (operand.kind == Operand::kScalar) {
-    index_ = operand.index;
-    registers_ = bits_of(type) == 64 && operand.count > 1 ? 2 : 1;
+    low_ = operand.index;
+    if (bits_of(type) == 64 && operand.count > 1) high_ = low_ + 1;
   } else {
     constant_ = operand.constant(type) & low_bits(bits_of(type) == 64 ? 64 : 32);
   }
@@ -43,8 +43,7 @@ Uniform::Uniform(const Operand &operand, Type type) {
 
 Uniform Uniform::in_register(uint16_t index) {
   Uniform uniform;
-  uniform.index_ = index;
-  uniform.registers_ = 1;
+  uniform.low_ = index;
   return uniform;
 }
 

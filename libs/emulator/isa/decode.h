@@ -30,10 +30,17 @@ inline constexpr std::string_view kInstructionClassNames[] = {
     "matrix", "cross_lane",    "shared", "global",  "flat", "scratch",
 };
 constexpr size_t kInstructionClasses = std::size(kInstructionClassNames);
+using InstructionCounts = std::array<uint64_t, kInstructionClasses>;
 
 struct Decoded {
   Action action;  // Empty when the decoder does not know the mnemonic.
   InstructionClass category = InstructionClass::kScalar;
+  bool is_idle = false;  // The action does nothing, and need not be called.
+  bool reads_pc = false;
+
+  bool ends_stretch() const {
+    return reads_pc || category == InstructionClass::kBranch || category == InstructionClass::kBarrier;
+  }
 };
 
 // `word` is the instruction's first 32 bits, for the few fields that are easier to read there.
@@ -66,15 +73,14 @@ class Uniform {
   Uniform(const Operand &operand, Type type);
   static Uniform in_register(uint16_t index);
 
+  // With no branch, which the host would often mispredict.
   uint64_t operator()(const Wave &wave) const {
-    if (registers_ == 0) return constant_;
-    return registers_ == 1 ? wave.scalar[index_] : wave.pair(index_);
+    return (wave.scalar[low_] | uint64_t{wave.scalar[high_]} << 32) + constant_;
   }
 
  private:
   uint64_t constant_ = 0;
-  uint16_t index_ = 0;
-  uint8_t registers_ = 0;
+  uint16_t low_ = kZero, high_ = kZero;
 };
 
 }  // namespace emulator

@@ -28,8 +28,10 @@ template <class T> bool is_finite(T value) {
 template <class T> T fused(T a, T b, T c) { return std::fma(Wide<T>(a), Wide<T>(b), Wide<T>(c)); }
 
 template <class T> T scaled(T value, int exponent) {
-  if constexpr (std::is_same_v<T, double>) return std::ldexp(value, exponent);
-  // Exact in double, so there is one rounding.
+  if constexpr (std::is_same_v<T, double>) {
+    if (exponent < -400 || exponent > 400) return std::ldexp(value, exponent);
+  }
+  // There is one rounding: the product of a narrower value is exact in double.
   return double(value) * std::bit_cast<double>(uint64_t(std::clamp(exponent, -400, 400) + 1023) << 52);
 }
 
@@ -78,20 +80,22 @@ template <class T> struct Division {
   static constexpr int kTinyNumerator = sizeof(T) == 4 ? 23 : 53;
   static constexpr T kLeastNormal = std::numeric_limits<T>::min();
 
+  // Of its cases the first that holds decides. They are told apart without branches, so the loop vectorises.
   static Flagged<T> scale(T value, T denominator, T numerator) {
-    if (numerator == 0 || denominator == 0) return {invalid<T>(), false};
-    const auto scaled_if = [&](T which, int exponent) {
-      return value == which ? scaled(value, exponent) : value;
-    };
-    const bool tiny_reciprocal = std::fabs(denominator) > 1 / kLeastNormal;
-    const bool tiny_quotient = std::fabs(numerator / denominator) < kLeastNormal;
-    if (biased_exponent(numerator) - biased_exponent(denominator) >= kHugeQuotient)
-      return {scaled_if(denominator, kScale), true};
-    if (biased_exponent(denominator) == 0) return {scaled(value, kScale), false};
-    if (tiny_reciprocal && tiny_quotient) return {scaled_if(denominator, -kScale), true};
-    if (tiny_reciprocal) return {scaled(value, -kScale), false};
-    if (tiny_quotient) return {scaled_if(numerator, kScale), true};
-    return {biased_exponent(numerator) <= kTinyNumerator ? scaled(value, kScale) : value, false};
+    const bool huge_quotient = biased_exponent(numerator) - biased_exponent(denominator) >= kHugeQuotient;
+    const bool denormal = !huge_quotient & (biased_exponent(denominator) == 0);
+    const bool undecided = !huge_quotient & !denormal;
+    const bool tiny_reciprocal = undecided & (std::fabs(denominator) > 1 / kLeastNormal);
+    const bool tiny_quotient = undecided & (std::fabs(numerator / denominator) < kLeastNormal);
+    const bool tiny_numerator = undecided & !tiny_quotient & (biased_exponent(numerator) <= kTinyNumerator);
+    const bool grows = (huge_quotient & (value == denominator)) | denormal |
+                       (((tiny_quotient & (value == numerator)) | tiny_numerator) & !tiny_reciprocal);
+    const bool shrinks = tiny_reciprocal & (!tiny_quotient | (value == denominator));
+    const bool has_zero = (numerator == 0) | (denominator == 0);
+    constexpr T kFactor = sizeof(T) == 4 ? 0x1p64 : 0x1p128;
+    const T moved = value * (grows ? kFactor : 1 / kFactor);
+    const T result = grows | shrinks ? moved : value;
+    return {has_zero ? invalid<T>() : result, bool((huge_quotient | tiny_quotient) & !has_zero)};
   }
 
   static T finish(T a, T b, T estimate, bool was_scaled) {
@@ -102,21 +106,24 @@ template <class T> struct Division {
   }
 };
 
+// The first case that holds decides. Written from the last to the first, they need no branches.
 template <class T> T fix_quotient(T quotient, T denominator, T numerator) {
   const bool negative = is_negative(denominator) != is_negative(numerator);
-  if (is_nan(numerator)) return quieted(numerator);
-  if (is_nan(denominator)) return quieted(denominator);
-  if ((denominator == 0 && numerator == 0) || (is_infinite(denominator) && is_infinite(numerator)))
-    return invalid<T>();
-  if (denominator == 0 || is_infinite(numerator)) return with_sign(T(INFINITY), negative);
-  if (is_infinite(denominator) || numerator == 0) return with_sign(T(0), negative);
+  T result = with_sign(quotient, negative);
   if constexpr (sizeof(T) > 2) {
     const int exponent = biased_exponent(numerator) - biased_exponent(denominator);
     const bool underflows = exponent < -Format<T>::kBias - Format<T>::kMantissaBits;
     // Dividing here yields zero, infinity or their neighbour, as the rounding mode has it.
-    if (underflows || (exponent > Format<T>::kBias && !is_finite(quotient))) return numerator / denominator;
+    const T divided = numerator / denominator;
+    result = underflows | ((exponent > Format<T>::kBias) & !is_finite(quotient)) ? divided : result;
   }
-  return with_sign(quotient, negative);
+  const bool is_nought = is_infinite(denominator) | (numerator == 0);
+  const bool is_endless = (denominator == 0) | is_infinite(numerator);
+  result = is_nought ? with_sign(T(0), negative) : result;
+  result = is_endless ? with_sign(T(INFINITY), negative) : result;
+  result = is_nought & is_endless ? invalid<T>() : result;
+  result = is_nan(denominator) ? quieted(denominator) : result;
+  return is_nan(numerator) ? quieted(numerator) : result;
 }
 
 // The double-precision estimates are good to about 24 bits only, and code must refine them.

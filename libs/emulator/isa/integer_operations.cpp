@@ -20,12 +20,12 @@ uint32_t count_ones(uint32_t bits) {
 
 Flagged<uint32_t> add_with_carry(uint32_t a, uint32_t b, uint32_t carry) {
   const uint32_t sum = a + b + carry;
-  return {sum, (((a & b) | ((a | b) & ~sum)) >> 31) != 0};
+  return {sum, ((a & b) | ((a | b) & ~sum)) >> 31};
 }
 
 Flagged<uint32_t> subtract_with_borrow(uint32_t a, uint32_t b, uint32_t borrow) {
   const uint32_t difference = a - b - borrow;
-  return {difference, (((~a & b) | ((~a | b) & difference)) >> 31) != 0};
+  return {difference, ((~a & b) | ((~a | b) & difference)) >> 31};
 }
 
 template <bool kSkipsZeros> uint32_t byte_distances(uint32_t a, uint32_t b) {

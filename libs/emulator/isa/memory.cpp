@@ -1,6 +1,7 @@
 // Decodes loads, stores and atomics: scalar, global, flat, scratch, buffer and shared.
 #include "isa/access.h"
 #include "isa/decode.h"
+#include "isa/window.h"
 
 namespace emulator {
 namespace {
@@ -74,6 +75,12 @@ struct Address {
     }
   }
 
+  // False unless the access can take the quick way.
+  bool find_window(const Wave &wave, uint32_t size, bool writes, Window &window) const {
+    return !descriptor && vector_words > 0 && size % 4 == 0 &&
+           window.find(wave, {space, size, writes}, base(wave) + offset, vector, vector_words);
+  }
+
   void locate_all(const Wave &wave, uint32_t size, bool writes, Addresses &places) const {
     if (descriptor) return locate_in_buffer(wave, size, writes, places);
     compute(wave, base(wave) + offset, places);
@@ -123,6 +130,8 @@ bool is_stack(const Wave &wave, const Addresses &places) {
 
 Action load_action(const Address &address, DataFormat format, uint16_t destination, bool coherent) {
   return [=](Wave &wave) {
+    if (Window window; !coherent && address.find_window(wave, format.size, false, window))
+      return window.load(wave, format.registers(), destination);
     Addresses places;
     address.locate_all(wave, format.size, false, places);
     load_lanes(wave, places, format, destination);
@@ -133,6 +142,10 @@ Action load_action(const Address &address, DataFormat format, uint16_t destinati
 Action store_action(const Address &address, DataFormat format, const Operand &data) {
   if (data.upper_half) format.placement = DataFormat::kUpperHalf;
   return [=, source = data.vector(format.registers())](Wave &wave) {
+    if (Window window; format.size == 4 && address.find_window(wave, format.size, true, window)) {
+      wave.activity->progressed |= window.store_word(wave, source);
+      return;
+    }
     Addresses places;
     address.locate_all(wave, format.size, true, places);
     if (store_lanes(wave, places, format, source) && !is_stack(wave, places))
@@ -194,7 +207,9 @@ Action decode_scalar_load(Syntax &syntax, std::string_view suffix) {
         wave, (wave.pair(base) & aligned) + (constant & aligned) + (variable(wave) & aligned), size);
     uint32_t *const target = &wave.scalar[destination];
     *target = 0;
-    std::memcpy(target, place, size);
+    if (size < 4) std::memcpy(target, place, size);
+    for (unsigned word = 0; word < size / 4u; ++word)
+      target[word] = static_cast<const volatile uint32_t *>(place)[word];
     if (is_signed) *target = sign_extend(*target, 8 * size);
   };
 }
@@ -264,6 +279,11 @@ Action decode_shared_pair(Syntax &syntax, std::string_view name, bool loads) {
   }
   return [=, destination = syntax.operand(0).vector(2 * format->registers())](Wave &wave) {
     // The first load may overwrite the address.
+    if (Window first, second; addresses[0].find_window(wave, format->size, false, first) &&
+                              addresses[1].find_window(wave, format->size, false, second)) {
+      first.load(wave, format->registers(), destination);
+      return second.load(wave, format->registers(), destination + format->registers());
+    }
     Addresses places[2];
     for (unsigned which = 0; which < 2; ++which)
       addresses[which].locate_all(wave, format->size, false, places[which]);

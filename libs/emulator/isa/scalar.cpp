@@ -15,21 +15,42 @@ struct Outcome {
   bool flag;
 };
 
+struct ScalarOperands {
+  std::array<Uniform, 3> sources;
+  uint16_t destination;
+};
+
 struct ScalarOperation {
+  Action (*bind)(const ScalarOperands &operands);
   Outcome (*function)(const uint64_t *sources);
   Signature signature;
   std::optional<uint32_t> constant = {};  // A last argument that the mnemonic implies.
 };
 
+void write(Wave &wave, uint16_t index, bool wide, uint64_t value) {
+  if (wide) return wave.set_pair(index, value);
+  wave.scalar[index] = value;
+}
+
 template <class Function, class Result, class... Parameters>
 ScalarOperation operation_of(Result (Function::*)(Parameters...) const) {
-  const auto function = [](const uint64_t *sources) {
+  static constexpr auto function = [](const uint64_t *sources) {
     return [&]<size_t... Index>(std::index_sequence<Index...>) {
       const Result result = Function()(from_register<Parameters>(sources[Index])...);
-      return Outcome{ResultTraits<Result>::bits(result), ResultTraits<Result>::flag(result)};
+      return Outcome{ResultTraits<Result>::bits(result), bool(ResultTraits<Result>::flag(result))};
     }(std::index_sequence_for<Parameters...>());
   };
-  return {function, signature_of<Result, Parameters...>()};
+  const auto bind = [](const ScalarOperands &operands) -> Action {
+    return [operands](Wave &wave) {
+      const auto &[sources, destination] = operands;
+      const uint64_t values[] = {sources[0](wave), sources[1](wave), sources[2](wave)};
+      const Outcome outcome = function(values);
+      using Traits = ResultTraits<Result>;
+      write(wave, destination, sizeof(typename Traits::Value) == 8, outcome.value);
+      if (Traits::kHasFlag) wave.scalar[kScc] = outcome.flag;
+    };
+  };
+  return {bind, function, signature_of<Result, Parameters...>()};
 }
 
 template <class T> Flagged<T> nonzero(T value) { return {value, value != 0}; }
@@ -183,11 +204,6 @@ class ScalarTable {
   std::string size_;
 };
 
-void write(Wave &wave, uint16_t index, bool wide, uint64_t value) {
-  if (wide) return wave.set_pair(index, value);
-  wave.scalar[index] = value;
-}
-
 Action plain(const ScalarOperation &operation, const Syntax &syntax) {
   const Signature &signature = operation.signature;
   const bool wide = bits_of(signature.result) == 64, has_result = signature.result != Type::kNone;
@@ -201,14 +217,7 @@ Action plain(const ScalarOperation &operation, const Syntax &syntax) {
   for (unsigned index = 0; index < written; ++index) {
     sources[index] = Uniform(syntax.operand(first + index), signature.parameters[index]);
   }
-
-  const uint16_t flag = signature.has_flag ? kScc : kDiscard;
-  return [sources, destination, flag, wide, function = operation.function](Wave &wave) {
-    const uint64_t values[] = {sources[0](wave), sources[1](wave), sources[2](wave)};
-    const Outcome outcome = function(values);
-    write(wave, destination, wide, outcome.value);
-    wave.scalar[flag] = outcome.flag;
-  };
+  return operation.bind({sources, destination});
 }
 
 // s_OP_saveexec and s_OP_wrexec: EXEC = OP(source, EXEC), and the destination gets its old or new value.

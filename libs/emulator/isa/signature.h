@@ -26,7 +26,7 @@ struct LaneIndex {
 // As a result: a value together with a bit for a lane mask or for SCC. A bool result is only the bit.
 template <class T> struct Flagged {
   T value;
-  bool flag;
+  uint32_t flag;  // 0 or 1. Beside a bool, the lane loops would not vectorise.
 };
 
 template <class T> constexpr Type type_of() {
@@ -60,7 +60,7 @@ template <class T> struct ResultTraits<Flagged<T>> {
   using Value = T;
   static constexpr bool kHasFlag = true;
   static auto bits(Flagged<T> result) { return to_register(result.value); }
-  static bool flag(Flagged<T> result) { return result.flag; }
+  static uint32_t flag(Flagged<T> result) { return result.flag; }
 };
 template <> struct ResultTraits<bool> {
   using Value = bool;

@@ -188,12 +188,7 @@ Decoded single(VectorStep step, Syntax &syntax) {
             InstructionClass::kCrossLane};
   }
   finish(step);
-  return {[step](Wave &wave) {
-            if (wave.indexed_operands)
-              return execute_indexed(step, wave, wave.indexed_operands, wave.scalar[kM0] & 0xff);
-            execute(step, wave, wave.exec());
-          },
-          InstructionClass::kVector};
+  return {action_of(step), InstructionClass::kVector};
 }
 
 Decoded pair(VectorStep first, VectorStep second) {

@@ -16,7 +16,7 @@ namespace emulator {
 constexpr unsigned kPassLanes = 32;
 
 // Each pointer is to 32 lanes. The upper words of 64-bit values are kMaxLanes further on, as they are in
-// the register file. Returns the lanes' flags.
+// the register file. The result may take the place of a source. Returns the lanes' flags.
 using Kernel = uint32_t (*)(const uint32_t *const *sources, uint32_t *result);
 
 inline constexpr auto kLaneBits = [] {
@@ -24,6 +24,16 @@ inline constexpr auto kLaneBits = [] {
   for (unsigned lane = 0; lane < kPassLanes; ++lane) bits[lane] = 1u << lane;
   return bits;
 }();
+
+// The top bit of each lane of a pass.
+[[gnu::always_inline]] inline uint32_t sign_bits(const uint32_t *words) {
+  using Chunk = float __attribute__((vector_size(32)));
+  uint32_t bits = 0;
+#pragma GCC unroll 4
+  for (unsigned lane = 0; lane < kPassLanes; lane += 8)
+    bits |= __builtin_ia32_movmskps256(load<Chunk>(words + lane)) << lane;
+  return bits;
+}
 
 struct Traits {
   std::optional<uint32_t> constant = {};  // A last argument that the mnemonic implies.
@@ -64,25 +74,51 @@ class VectorTable {
   }
 
   template <class Function, class Result, class... Parameters, size_t... Index>
-  [[gnu::always_inline]] static uint32_t loop(const uint32_t *const *sources, uint32_t *__restrict result,
+  [[gnu::always_inline]] static uint32_t loop(const uint32_t *const *sources, uint32_t *result,
                                               std::index_sequence<Index...>) {
     using Traits = ResultTraits<Result>;
     const uint32_t *const words[] = {sources[Index]...};
-    uint32_t flags = 0;
+    alignas(32) uint32_t flags[kPassLanes];
 #pragma GCC ivdep
     for (unsigned lane = 0; lane < kPassLanes; ++lane) {
       const Result value = Function()(lane_value<Parameters>(words[Index], lane)...);
       const auto bits = Traits::bits(value);
       if constexpr (!std::is_same_v<Result, bool>) result[lane] = bits;
       if constexpr (sizeof bits == 8) result[lane + kMaxLanes] = bits >> 32;
-      if constexpr (Traits::kHasFlag) flags |= kLaneBits[lane] & -uint32_t(Traits::flag(value));
+      if constexpr (Traits::kHasFlag) flags[lane] = -uint32_t(Traits::flag(value));
     }
-    return flags;
+    if constexpr (Traits::kHasFlag) return sign_bits(flags);
+    return 0;
+  }
+
+  // Where every value has 64 bits, taking two lanes at a time spares the host all shuffling of their halves.
+  template <class Function, class Result, class... Parameters, size_t... Index>
+  [[gnu::always_inline]] static uint32_t wide_loop(const uint32_t *const *sources, uint32_t *result,
+                                                   std::index_sequence<Index...>) {
+    constexpr uint64_t kLow = 0xffffffff;
+    const uint32_t *const words[] = {sources[Index]...};
+#pragma GCC ivdep
+    for (unsigned lane = 0; lane < kPassLanes; lane += 2) {
+      const uint64_t low[] = {load<uint64_t>(words[Index] + lane)...};
+      const uint64_t high[] = {load<uint64_t>(words[Index] + lane + kMaxLanes)...};
+      const uint64_t even =
+          to_register(Function()(from_register<Parameters>((low[Index] & kLow) | high[Index] << 32)...));
+      const uint64_t odd =
+          to_register(Function()(from_register<Parameters>(low[Index] >> 32 | (high[Index] & ~kLow))...));
+      store<uint64_t>(result + lane, (even & kLow) | odd << 32);
+      store<uint64_t>(result + lane + kMaxLanes, even >> 32 | (odd & ~kLow));
+    }
+    return 0;
   }
 
   template <class Function, class Result, class... Parameters>
-  [[gnu::flatten]] static uint32_t kernel(const uint32_t *const *sources, uint32_t *__restrict result) {
-    return loop<Function, Result, Parameters...>(sources, result, std::index_sequence_for<Parameters...>());
+  [[gnu::flatten]] static uint32_t kernel(const uint32_t *const *sources, uint32_t *result) {
+    constexpr auto kIndices = std::index_sequence_for<Parameters...>();
+    if constexpr (std::is_same_v<Result, double> && (std::is_same_v<Parameters, double> && ...)) {
+      return wide_loop<Function, Result, Parameters...>(sources, result, kIndices);
+    } else {
+      return loop<Function, Result, Parameters...>(sources, result, kIndices);
+    }
   }
 
   template <class Function, class Result, class... Parameters>

@@ -1,13 +1,11 @@
 #include "isa/vector_step.h"
 
-#include <immintrin.h>
-
 #include <numeric>
+
+#include "isa/chunks.h"
 
 namespace emulator {
 namespace {
-
-constexpr unsigned kChunkLanes = 8;  // In one AVX2 register.
 
 // The lanes of one pass, laid out like the register file so that kernels need not tell them apart.
 struct alignas(64) Buffer {
@@ -21,43 +19,6 @@ alignas(64) constexpr Lanes kLaneIndices = [] {
   std::iota(lanes.begin(), lanes.end(), 0);
   return lanes;
 }();
-
-[[gnu::always_inline]] inline void each_lane(auto visit) {
-#pragma GCC ivdep
-#pragma GCC unroll 4
-  for (unsigned lane = 0; lane < kPassLanes; ++lane) visit(lane);
-}
-
-[[gnu::always_inline]] inline void each_chunk(auto visit) {
-#pragma GCC unroll 4
-  for (unsigned lane = 0; lane < kPassLanes; lane += kChunkLanes) visit(lane);
-}
-
-__m256i load_chunk(const uint32_t *words) {
-  return _mm256_loadu_si256(reinterpret_cast<const __m256i *>(words));
-}
-void store_chunk(uint32_t *words, __m256i chunk) {
-  _mm256_storeu_si256(reinterpret_cast<__m256i *>(words), chunk);
-}
-
-// All ones in the lanes whose bit is set.
-__m256i chunk_mask(uint32_t mask, unsigned lane) {
-  const __m256i bits = load_chunk(&kLaneBits[lane]);
-  return _mm256_cmpeq_epi32(_mm256_and_si256(_mm256_set1_epi32(mask), bits), bits);
-}
-
-[[gnu::always_inline]] inline void broadcast(uint32_t *words, uint32_t value) {
-  each_chunk([&](unsigned lane) { store_chunk(words + lane, _mm256_set1_epi32(value)); });
-}
-
-[[gnu::always_inline]] inline void copy_active(uint32_t *to, const uint32_t *from, uint32_t active) {
-  if (active == ~0u)
-    return each_chunk([&](unsigned lane) { store_chunk(to + lane, load_chunk(from + lane)); });
-  each_chunk([&](unsigned lane) {
-    store_chunk(to + lane,
-                _mm256_blendv_epi8(load_chunk(to + lane), load_chunk(from + lane), chunk_mask(active, lane)));
-  });
-}
 
 // Replaces each value in the buffer, taken as a float of that type.
 void transform_floats(Buffer &buffer, Type type, auto function) {
@@ -235,7 +196,61 @@ void copy_to(Buffer &buffer, const uint32_t *words, Type type) {
   }
 }
 
+[[gnu::noinline]] void execute_any(const VectorStep &step, Wave &wave) {
+  if (wave.indexed_operands)
+    return execute_indexed(step, wave, wave.indexed_operands, wave.scalar[kM0] & 0xff);
+  execute(step, wave, wave.exec());
+}
+
+// Most instructions write whole registers and adjust nothing. These have code for each number of sources and
+// each choice of those that are plain vector registers, so that little is left to decide as they run.
+template <unsigned kArity, unsigned kRegisters> void execute_plain(const VectorStep &step, Wave &wave) {
+  const uint64_t active = wave.exec();
+  if (wave.indexed_operands || (step.uses_floats && (wave.mode & kFloatModeMask) != kUsualFloatMode))
+      [[unlikely]]
+    return execute_any(step, wave);
+  const auto run_pass = [&](unsigned first) __attribute__((always_inline)) -> uint64_t {
+    const uint32_t pass = active >> first;
+    if (!pass) return 0;
+    Buffer buffers[kArity], result;
+    const uint32_t *sources[kArity];
+#pragma GCC unroll 4
+    for (unsigned index = 0; index < kArity; ++index) {
+      const Source &source = step.sources[index];
+      sources[index] = kRegisters >> index & 1 ? &wave.vector[source.index][first]
+                                               : fetch(source, wave, first, buffers[index]);
+    }
+    if (pass == ~0u) return step.operation.kernel(sources, &wave.vector[step.destination.index][first]);
+    const uint32_t flags = step.operation.kernel(sources, result.words);
+    commit(step, wave, first, pass, result);
+    return flags & pass;
+  };
+  uint64_t flags = run_pass(0);
+  if (wave.lanes > kPassLanes) flags |= run_pass(kPassLanes) << kPassLanes;
+  wave.set_mask(step.flag_register, flags);
+  if (step.flags_to_exec) wave.set_mask(kExec, flags);
+}
+
+template <unsigned kArity, unsigned kRegisters = 0>
+Action plain_action(const VectorStep &step, unsigned registers) {
+  if constexpr (kRegisters + 1 < 1u << kArity) {
+    if (registers != kRegisters) return plain_action<kArity, kRegisters + 1>(step, registers);
+  }
+  return [step](Wave &wave) __attribute__((flatten)) { execute_plain<kArity, kRegisters>(step, wave); };
+}
+
 }  // namespace
+
+Action action_of(const VectorStep &step) {
+  const unsigned arity = step.operation.signature.arity;
+  const bool is_plain = step.writes_whole_registers || step.destination.kind == Destination::kNone;
+  if (!is_plain || step.adjusts_result || arity < 1 || arity > 3)
+    return [step](Wave &wave) { execute_any(step, wave); };
+  unsigned registers = 0;
+  for (unsigned index = 0; index < arity; ++index)
+    registers |= (step.sources[index].kind == Source::kVector && !step.sources[index].modified) << index;
+  return (arity == 1 ? plain_action<1> : arity == 2 ? plain_action<2> : plain_action<3>)(step, registers);
+}
 
 void VectorStep::finish() {
   const Signature &signature = operation.signature;
@@ -248,6 +263,7 @@ void VectorStep::finish() {
     source.modified = !whole || source.clear || source.flip;
   }
   adjusts_result = narrows_to_half || clamps || multiplier != 1 || operation.traits.approximate;
+  if (!signature.has_flag) flag_register = kDiscard;
   writes_whole_registers = destination.kind == Destination::kVector && destination.field.bits == 32;
 }
 

@@ -53,6 +53,8 @@ struct VectorStep {
   bool writes_whole_registers = false;
 };
 
+// Executes the step under EXEC.
+Action action_of(const VectorStep &step);
 // `active` takes the place of EXEC.
 void execute(const VectorStep &step, Wave &wave, uint64_t active);
 // Both steps read their sources before either writes.

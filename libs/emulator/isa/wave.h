@@ -27,6 +27,7 @@ enum ScalarRegister : uint16_t {
   kFlatScratch = 128,
   kXnackMask = 130,
   kScc = 132,
+  kZero = 133,     // Never written.
   kDiscard = 134,  // Where writes to "null" go.
   kScalarRegisters = kDiscard + 16,
 };
@@ -81,7 +82,7 @@ struct Activity {
 struct Wave {
   enum class State : uint8_t { kRunning, kYielded, kAtBarrier, kEnded };
 
-  uint64_t pc;  // While an instruction runs, the address of the next one.
+  uint64_t pc;  // While a stretch of instructions runs, the address after its last.
   State state;
   unsigned lanes;
   uint32_t mode;

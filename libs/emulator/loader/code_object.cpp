@@ -1,5 +1,7 @@
 #include "loader/code_object.h"
 
+#include <utility>
+
 #include "isa/disassembler.h"
 #include "loader/source_lines.h"
 
@@ -65,7 +67,7 @@ void CodeObject::map_segments() {
     code_start_ = image_->address() + segment.p_vaddr;
     code_words_ = segment.p_filesz / 4;
   }
-  decoded_ = std::make_unique<std::atomic<const Instruction *>[]>(code_words_);
+  decoded_ = std::make_unique<std::atomic<const Stretch *>[]>(code_words_);
 }
 
 std::span<std::byte> CodeObject::image_part(uint64_t offset, uint64_t size) const {
@@ -126,14 +128,25 @@ std::span<const std::byte> CodeObject::code_from(uint64_t address) const {
   return {reinterpret_cast<const std::byte *>(address), code_start_ + 4 * code_words_ - address};
 }
 
-const Instruction &CodeObject::decode_at(uint64_t address) {
+const Stretch &CodeObject::decode_at(uint64_t address) {
   const std::lock_guard lock(decoding_);
-  std::atomic<const Instruction *> &slot = decoded_[(address - code_start_) / 4];
-  if (!slot) {
-    const Disassembly disassembly = disassemble(model_, code_from(address));
-    Decoded decoded = decode(disassembly.text, disassembly.word, model_);
-    slot = &instructions_.emplace_back(std::move(decoded.action), disassembly.size, decoded.category);
+  std::atomic<const Stretch *> &slot = decoded_[(address - code_start_) / 4];
+  if (slot) return *slot;
+  Stretch stretch{{}, address};
+  try {
+    for (bool goes_on = true; goes_on && has_code_at(stretch.end);) {
+      const Disassembly disassembly = disassemble(model_, code_from(stretch.end));
+      Decoded decoded = decode(disassembly.text, disassembly.word, model_);
+      const uint64_t start = std::exchange(stretch.end, stretch.end + disassembly.size);
+      if (!decoded.is_idle) stretch.instructions.push_back({std::move(decoded.action), start});
+      ++stretch.counts[size_t(decoded.category)];
+      goes_on = !decoded.ends_stretch();
+    }
+  } catch (const Fault &) {
+    // It is a fault only if a wave gets there, and so starts a stretch with it.
+    if (stretch.end == address) throw;
   }
+  slot = &stretches_.emplace_back(std::move(stretch));
   return *slot;
 }
 

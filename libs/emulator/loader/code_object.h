@@ -15,8 +15,14 @@ namespace emulator {
 
 struct Instruction {
   Action action;
-  uint8_t size;
-  InstructionClass category;
+  uint64_t address;
+};
+
+// Instructions that run one after the other. Only the last may branch, wait or read the program counter.
+struct Stretch {
+  std::vector<Instruction> instructions;  // Less those that do nothing.
+  uint64_t end;
+  InstructionCounts counts{};
 };
 
 struct Symbol {
@@ -55,9 +61,9 @@ class CodeObject {
 
   bool has_code_at(uint64_t address) const { return std::rotr(address - code_start_, 2) < code_words_; }
 
-  // Needs has_code_at(address). Throws a Fault for an instruction that is not emulated.
-  const Instruction &instruction_at(uint64_t address) {
-    const Instruction *known = decoded_[(address - code_start_) / 4].load(std::memory_order_acquire);
+  // Needs has_code_at(address). Throws a Fault if the first instruction is not emulated.
+  const Stretch &stretch_at(uint64_t address) {
+    const Stretch *known = decoded_[(address - code_start_) / 4].load(std::memory_order_acquire);
     return known ? *known : decode_at(address);
   }
 
@@ -73,15 +79,15 @@ class CodeObject {
   void list_symbols();
   std::span<std::byte> image_part(uint64_t offset, uint64_t size) const;
   std::span<const std::byte> code_from(uint64_t address) const;
-  const Instruction &decode_at(uint64_t address);
+  const Stretch &decode_at(uint64_t address);
 
   ElfFile file_;
   const GpuModel &model_;
   std::unique_ptr<Mapping> image_;
   std::vector<Symbol> symbols_;
   uint64_t code_start_ = 0, code_words_ = 0;
-  std::unique_ptr<std::atomic<const Instruction *>[]> decoded_;
-  std::deque<Instruction> instructions_;
+  std::unique_ptr<std::atomic<const Stretch *>[]> decoded_;
+  std::deque<Stretch> stretches_;
   std::mutex decoding_;
 };
 

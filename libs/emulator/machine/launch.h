@@ -10,7 +10,6 @@
 namespace emulator {
 
 using Dimensions = std::array<uint32_t, 3>;
-using InstructionCounts = std::array<uint64_t, kInstructionClasses>;
 
 struct Launch {
   const GpuModel *model;

@@ -33,6 +33,7 @@ Settings read_settings() {
   if (result.gpus.size() > kMaxGpus) stop(format("at most %u GPUs can be emulated", kMaxGpus));
   result.llvm_library = variable("SCALEPY_LLVM_LIBRARY", "libLLVM.so.22.1");
   result.counts_file = variable("SCALEPY_EMULATOR_COUNTS");
+  result.cache_folder = variable("SCALEPY_EMULATOR_CACHE");
   result.threads = number("SCALEPY_EMULATOR_THREADS", os::usable_cores(), 1, 1024);
   result.deadlock_seconds = number("SCALEPY_EMULATOR_DEADLOCK_SECONDS", 5, 0, 1e6);
   result.strict = number("SCALEPY_EMULATOR_STRICT", 0, 0, 1) != 0;

@@ -11,7 +11,8 @@ namespace emulator {
 struct Settings {
   std::vector<const GpuModel *> gpus;
   std::string llvm_library;
-  std::string counts_file;  // Empty when nobody asked for instruction counts.
+  std::string counts_file;   // Empty when nobody asked for instruction counts.
+  std::string cache_folder;  // Empty when nothing is to be kept.
   unsigned threads;
   double deadlock_seconds;  // Zero turns the watchdog off.
   bool strict;

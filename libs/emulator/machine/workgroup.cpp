@@ -167,6 +167,12 @@ void Workgroup::set_thread_indices(Wave &wave, const KernelDescriptor &descripto
   const bool packed = launch_->model->has(Feature::kPackedThreadIndex);
   const uint32_t packed_mask = low_bits(10 * axes), width = size_[0], height = size_[1];
   auto [x, y, z] = thread_index(wave.index * wave.lanes);
+  if (packed && x + wave.lanes <= width) {
+    // The usual wave lies in one row.
+    const uint32_t first = (x | y << 10 | z << 20) & packed_mask;
+    for (unsigned lane = 0; lane < kMaxLanes; ++lane) wave.vector[0][lane] = first + lane;
+    return;
+  }
   for (unsigned lane = 0, lanes = wave.lanes; lane < lanes; ++lane) {
     wave.vector[0][lane] = packed ? (x | y << 10 | z << 20) & packed_mask : x;
     if (!packed && axes > 1) wave.vector[1][lane] = y;
@@ -204,10 +210,13 @@ void Workgroup::run_wave(Wave &wave, InstructionCounts &counts) {
       if (!code->has_code_at(wave.pc)) [[unlikely]]
         code = &code_at(wave.pc);
       address = wave.pc;
-      const Instruction &instruction = code->instruction_at(address);
-      wave.pc = address + instruction.size;
-      ++counts[size_t(instruction.category)];
-      instruction.action(wave);
+      const Stretch &stretch = code->stretch_at(address);
+      for (size_t index = 0; index < counts.size(); ++index) counts[index] += stretch.counts[index];
+      wave.pc = stretch.end;
+      for (const Instruction &instruction : stretch.instructions) {
+        address = instruction.address;
+        instruction.action(wave);
+      }
     } while (wave.state == Wave::State::kRunning);
   } catch (const Fault &fault) {
     const std::string what =
