@@ -10,7 +10,16 @@ from docs.tables import api_names
 from tests.divergence.kernels import WRONG_ON_NVIDIA
 from tests.math import sweep
 from tests.ptx import approximations
-from tests.recordings.suites import DIFFERENTIAL, DIVERGENCE, INEXACT_LOOKUPS, MATH, MATRIX, PTX, TEXTURES
+from tests.recordings.suites import (
+    DIFFERENTIAL,
+    DIVERGENCE,
+    FRAGMENTS,
+    INEXACT_LOOKUPS,
+    MATH,
+    MATRIX,
+    PTX,
+    TEXTURES,
+)
 from tests.support import ALL_EMULATED, DEVICES, ROOT
 
 ON_EVERY_GPU = [
@@ -45,6 +54,14 @@ def test_instructions(device, tmp_path):
 @pytest.mark.parametrize("stride", [47, pytest.param(1, marks=pytest.mark.slow)])
 def test_matrix_instructions(device, stride, tmp_path):
     assert differing(MATRIX.run(MATRIX.items()[::stride], tmp_path, device), MATRIX.recorded()) == []
+
+
+@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize(
+    "seeds", [range(5), pytest.param(FRAGMENTS.items(), marks=pytest.mark.slow)], ids=len
+)
+def test_random_kernels_with_fragments(device, seeds, tmp_path):
+    assert differing(FRAGMENTS.run(seeds, tmp_path, device), FRAGMENTS.recorded()) == []
 
 
 @pytest.mark.parametrize("device", ON_EVERY_GPU)

@@ -1,4 +1,4 @@
-"""Every matrix instruction that sm_86 runs, each as a kernel with random operands.
+"""Every matrix instruction that sm_90 runs within one warp, each as a kernel with random operands.
 
 A block of two warps runs a form. Each thread gets WORDS words of input and of output.
 """
@@ -13,8 +13,9 @@ THREADS = 64
 WORDS = 32
 BLOCK_BYTES = THREADS * WORDS * 4
 BITS = {"f64": 64, "f32": 32, "tf32": 32, "s32": 32, "f16": 16, "bf16": 16, "b16": 16}
-BITS |= {"s8": 8, "u8": 8, "s4": 4, "u4": 4, "b1": 1}
+BITS |= {"s8": 8, "u8": 8, "e4m3": 8, "e5m2": 8, "s4": 4, "u4": 4, "b1": 1}
 FLOATS = {"f16": (5, 10), "bf16": (8, 7), "tf32": (8, 23), "f32": (8, 23), "f64": (11, 52)}
+FLOATS |= {"e4m3": (4, 3), "e5m2": (5, 2)}
 LAYOUTS = ("row", "col")
 BLOCKS = 2
 # Warps take these in turn: how far an integer C lies from overflow, or None for anywhere.
@@ -171,8 +172,18 @@ def wmma_products():
                 yield product(opcode, list(sizes), type, type, c, d)
 
 
+def newer_forms():
+    """Those of sm_89 and sm_90."""
+    for a, b in itertools.product(("e4m3", "e5m2"), repeat=2):
+        for shape, sum in itertools.product(("m16n8k16", "m16n8k32"), ("f16", "f32")):
+            yield mma(shape, sum, a, b, sum)
+        yield mma("m16n8k64", "f32", a, b, "f32", sparse=".sp")
+    for shape, rounding in itertools.product(("m16n8k4", "m16n8k8"), ("", ".rz")):
+        yield mma(shape, "f64", "f64", "f64", "f64", after=rounding)
+
+
 def all_forms():
-    groups = (dense_forms, sparse_forms, movement_forms, wmma_transfers, wmma_products)
+    groups = (dense_forms, sparse_forms, movement_forms, wmma_transfers, wmma_products, newer_forms)
     return [form for group in groups for form in group()]
 
 
@@ -214,7 +225,7 @@ def random_input(form):
 
 def kernel_source(index, form):
     used = set(re.findall(r"\w+", form.operands))
-    lines = [".reg .b32 r<32>, d<8>; .reg .f64 w<16>, e<2>;"]
+    lines = [".reg .b32 r<32>, d<8>; .reg .f64 w<16>, e<4>;"]
     for position, name in enumerate(("memory", "result", "shared", "generic_row", "shared_row", "global")):
         if name in used:
             lines.append(f".reg .b64 {name}; mov.b64 {name}, %{position + 2};")

@@ -11,6 +11,7 @@ from pathlib import Path
 from tests import support
 from tests.differential import kernels
 from tests.divergence import kernels as divergent_kernels
+from tests.fragments import kernels as fragment_kernels
 from tests.math import catalogue as functions
 from tests.math import sweep
 from tests.matrix import forms
@@ -91,4 +92,5 @@ TEXTURES = Suite(
 MATH = Suite("math", functions.calls, sweep.write, ["input.bin"], sweep.results)
 DIFFERENTIAL = Suite("differential", kernels.seeds, kernels.write, [], _kernel_results)
 DIVERGENCE = Suite("divergence", divergent_kernels.seeds, divergent_kernels.write, [], _kernel_results)
-SUITES = (PTX, MATRIX, TEXTURES, MATH, DIFFERENTIAL, DIVERGENCE)
+FRAGMENTS = Suite("fragments", fragment_kernels.seeds, fragment_kernels.write, [], _kernel_results)
+SUITES = (PTX, MATRIX, FRAGMENTS, TEXTURES, MATH, DIFFERENTIAL, DIVERGENCE)
