@@ -20,6 +20,14 @@ def _dispatch() -> int:
             from scalepy.driver.main import nvcc
 
             return nvcc(arguments)
+        case ["stage", "serve"]:
+            from scalepy.tools.ptx_server import serve
+
+            return serve()
+        case ["stage", "stand-in", soname, targets, output]:
+            from scalepy.tools.stand_ins import write_path_of_library
+
+            return write_path_of_library(soname, targets, output)
         case ["stage", *arguments]:
             from scalepy.driver.stages import run_stage
 

@@ -10,7 +10,7 @@ RUNTIME = ROOT / "libs/runtime"
 BACKENDS = sorted(f"backends/{folder.name}" for folder in (RUNTIME / "backends").iterdir())
 # A folder includes only itself and those of the rows below it.
 ROWS = [
-    ["cudart_12"],
+    ["cudart_12", "loader"],
     ["cudart", "cuda"],
     ["core"],
     ["layers"],
@@ -51,7 +51,7 @@ def test_only_the_registry_includes_a_back_end():
 @pytest.mark.parametrize(
     ("pattern", "folder"),
     [
-        (r"\b(v?fork|pthread_atfork|posix_spawn|flock|memfd_create|dl(open|sym|_iterate_phdr))\(", "os"),
+        (r"\b(v?fork|pthread_atfork|posix_spawn|flock|memfd_create|dl(m?open|v?sym|_iterate_phdr))\(", "os"),
         (r"\b(hip|hsa)(\b|[A-Z_])|\b(HIP|HSA)|amdhip", "backends/rocm"),
     ],
 )

@@ -64,3 +64,8 @@ def sleep(op: Operation) -> None:
 @forms.add("pmevent.mask", "const=0..65535")
 def signal_profiler(op: Operation) -> None:
     """Only NVIDIA's profiler can see the event."""
+
+
+@forms.add("griddepcontrol.action", since=90, action="launch_dependents wait", hints="action")
+def order_grids(op: Operation) -> None:
+    """A grid starts only when the one before it has ended, so there is nothing to wait for or to allow."""

@@ -27,7 +27,6 @@ forms.add_open("redux.sync.f32", 100)
 forms.add_open("cvt.kind", 100, kind="rs e2m1x2 e2m3x2 e3m2x2 ue8m0x2")
 
 forms.add("elect.sync", "out sink paired b32, u32", since=90)
-forms.add("griddepcontrol.action", since=90, action="launch_dependents wait")
 forms.add("min|max{.ftz}{.NaN}{.abs}.type", TERNARY, since=100, type="f32")
 forms.add("add|sub|mul{.rounding}{.ftz}.type", BINARY, since=100, rounding=ROUNDINGS, type="f32x2")
 forms.add("fma.rounding{.ftz}.type", TERNARY, since=100, rounding=ROUNDINGS, type="f32x2")

@@ -13,6 +13,7 @@ file(GLOB core_sources CONFIGURE_DEPENDS
   core/*.cpp layers/*.cpp portable/*.cpp backends/*/*.cpp interface/*.cpp os/*.cpp)
 file(GLOB cudart_sources CONFIGURE_DEPENDS cudart/*.cpp)
 file(GLOB cudart_12_sources CONFIGURE_DEPENDS cudart_12/*.cpp)
+file(GLOB loader_sources CONFIGURE_DEPENDS loader/*.cpp)
 file(GLOB openmp_sources CONFIGURE_DEPENDS openmp/*.cpp)
 # Only the files that define the API's symbols are compiled twice: hidden, and to be exported.
 file(GLOB cudart_symbols CONFIGURE_DEPENDS cudart/*entry_points.cpp cudart/arrays.cpp cudart/kernels.cpp
@@ -24,6 +25,7 @@ add_library(cudart_core OBJECT ${cudart_sources})
 add_library(cudart_static STATIC ${cudart_symbols} cuda/entry_points.cpp)
 add_library(scalepy_cudart SHARED ${cudart_symbols} ${cudart_12_sources})
 add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
+add_library(scalepy_loader SHARED ${loader_sources})
 add_library(cudadevrt STATIC ${openmp_sources})
 
 # A binary that links the static library exports none of it, so its calls never bind to another CUDA runtime.
@@ -34,13 +36,15 @@ target_link_libraries(cudart_core PUBLIC runtime_settings)
 target_link_libraries(cudart_static PRIVATE runtime_core cudart_core)
 target_link_libraries(scalepy_cudart PRIVATE runtime_core cudart_core)
 target_link_libraries(scalepy_cuda PRIVATE runtime_core)
+target_link_libraries(scalepy_loader PRIVATE runtime_settings)
 
 # Most of a file's compile time is the standard library's templates. A unity build shares them, and is the
 # quickest from nothing. In a developer's checkout, an edit should rebuild one file.
 string(COMPARE NOTEQUAL "${SKBUILD_STATE}" editable is_built_once)
 option(SCALEPY_RUNTIME_UNITY "Compile the runtime's sources in a few large batches" ${is_built_once})
 if(SCALEPY_RUNTIME_UNITY)
-  set_target_properties(runtime_core cudart_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+  set_target_properties(runtime_core cudart_core scalepy_loader PROPERTIES UNITY_BUILD ON
+    UNITY_BUILD_BATCH_SIZE 20)
 endif()
 target_precompile_headers(runtime_core PRIVATE
   <algorithm> <atomic> <chrono> <functional> <list> <map> <memory> <mutex> <optional> <set> <span> <string>
@@ -56,6 +60,9 @@ foreach(api cudart cuda)
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/${api}/exports.map LINKER:-Bsymbolic)
 endforeach()
 
+target_link_options(scalepy_loader PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/loader/exports.map)
+
 include(seal.cmake)
 
-install(TARGETS cudadevrt cudart_static scalepy_cudart scalepy_cuda DESTINATION ${SCALEPY_NATIVE})
+install(TARGETS cudadevrt cudart_static scalepy_cudart scalepy_cuda scalepy_loader
+  DESTINATION ${SCALEPY_NATIVE})

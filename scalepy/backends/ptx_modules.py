@@ -51,13 +51,13 @@ def compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
     """Links the sources. The result is cached, by their text and the state of the compiler."""
 
     def build(path: Path) -> None:
-        path.write_bytes(fatbin.pack([_compile(sources, target)]))
+        path.write_bytes(fatbin.pack([compile_afresh(sources, target)]))
 
     key = [stamp_tools([target]), *(source.text for source in sources)]
     return fatbin.unpack(cached(f"ptx.{target.name}.fatbin", key, build).read_bytes())[0]
 
 
-def _compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
+def compile_afresh(sources: Sequence[Source], target: Target) -> fatbin.Image:
     from scalepy.ir import Module
 
     lowered = [_lower(source, target, len(sources) == 1) for source in sources]

@@ -16,7 +16,10 @@ app = typer.Typer(
 
 Files = Annotated[
     list[Path],
-    typer.Argument(metavar="FILE...", help="PTX, a fat binary of NVIDIA's, or a program that nvcc built."),
+    typer.Argument(
+        metavar="FILE...",
+        help="PTX, a fat binary of NVIDIA's, or a program that nvcc built.",
+    ),
 ]
 Targets = Annotated[str, typer.Option(metavar="LIST", help="GPUs, such as gfx1100,gfx942.")]
 
@@ -34,8 +37,13 @@ def compile(
     targets: Targets = DEFAULT_EMULATED_TARGET,
     output: Annotated[Path | None, typer.Option("-o", help="Link the modules into this fat binary.")] = None,
 ) -> None:
-    """Compile PTX for AMD GPUs. Without -o, fill the cache that running programs use."""
+    """Compile PTX for AMD GPUs. Without -o, fill the cache that running programs use.
+
+    For that, a FILE may be a folder, such as a Python environment.
+    """
     if output:
         ptx_files.link(files, parse_targets(targets), output)
     else:
-        ptx_files.fill_cache(files, parse_targets(targets))
+        from scalepy.tools import ptx_cache
+
+        ptx_cache.fill(files, parse_targets(targets))

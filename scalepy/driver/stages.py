@@ -87,7 +87,7 @@ def _fatbin(*arguments: str) -> None:
 def _extract(image: str, output: str) -> None:
     from scalepy.formats import fatbin
 
-    write_whole(Path(output), fatbin.unpack(Path(image).read_bytes())[0].file_contents)
+    write_whole(Path(output), fatbin.as_loadable_file(Path(image).read_bytes()))
 
 
 def _unlinked(*arguments: str) -> None:

@@ -116,6 +116,12 @@ class Image:
         return self.code.removesuffix(b"\0") if self.kind is Kind.PTX else self.code
 
 
+def as_loadable_file(binary: bytes) -> bytes:
+    """The one image of a fat binary, bare if its own format describes its kernels, as only NVIDIA's do."""
+    image = unpack(binary)[0]
+    return image.file_contents if image.kind in (Kind.CUBIN, Kind.PTX) else binary
+
+
 def pack(images: Sequence[Image], compression: str = "none") -> bytes:
     """`compression` is one of LEVELS."""
     data = bytearray(_HEADER.size + _IMAGE.size * len(images))

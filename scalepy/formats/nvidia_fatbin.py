@@ -1,6 +1,7 @@
 """Finds the PTX in NVIDIA's fat binary container, and the containers in a program."""
 
 import struct
+from pathlib import Path
 from typing import NamedTuple
 
 from scalepy.toolchain.errors import ScalepyError
@@ -9,6 +10,8 @@ from .elf import Elf
 
 MAGIC = struct.pack("<I", 0xBA55ED50)
 _SECTION = ".nv_fatbin"
+_PTX_SECTION = ".nv_debug_ptx_txt"
+_CORRUPT = "this NVIDIA fat binary is truncated or corrupt"
 # Magic, version, size of this header, size of the entries.
 _HEADER = struct.Struct("<4sHHQ")
 # Kind, size of this header, of the padded contents and of the compressed ones; capability; flags; plain size.
@@ -18,9 +21,26 @@ _LZ4, _ZSTANDARD = 0x2000, 0x8000
 _LARGEST_TEXT = 1 << 30
 
 
-class Ptx(NamedTuple):
+class NoPtx(ScalepyError):
+    def __init__(self, owner: str = "") -> None:
+        """`owner` is the path of the program or library, if that is known."""
+        advice = "build it with -arch=compute_86 and without -rdc, or with scalepy"
+        if Path(owner).name.startswith("libtorch"):
+            advice = "PyTorch's wheels are so built; install conda-forge's pytorch-gpu, which holds PTX"
+        super().__init__(
+            f"{owner or 'this module'} holds only NVIDIA's machine code, and no PTX, "
+            f"so it cannot run on an AMD GPU; {advice}"
+        )
+
+
+class _Entry(NamedTuple):
+    kind: int
     capability: int
-    text: bytes
+    # As it lies in the container, with its header.
+    stored: memoryview
+    contents: memoryview
+    flags: int
+    plain_size: int
 
 
 def containers(executable: bytes) -> list[bytes]:
@@ -36,12 +56,7 @@ def containers(executable: bytes) -> list[bytes]:
     return found
 
 
-def ptx_in(container: bytes) -> list[Ptx]:
-    return [Ptx(capability, text.partition(b"\0")[0]) for capability, text in _entries(container, _PTX)]
-
-
-def _entries(container: bytes, wanted_kind: int) -> list[tuple[int, bytes]]:
-    """The capability and the uncompressed contents of each."""
+def _entries(container: bytes, wanted_kind: int) -> list[_Entry]:
     try:
         _, _, position, size = _HEADER.unpack_from(container)
         end, found = position + size, []
@@ -49,44 +64,67 @@ def _entries(container: bytes, wanted_kind: int) -> list[tuple[int, bytes]]:
             kind, header_size, size, packed_size, capability, flags, plain_size = _ENTRY.unpack_from(
                 container, position
             )
-            contents = container[position + header_size :][:size]
-            if header_size < _ENTRY.size or len(contents) != size or plain_size > _LARGEST_TEXT:
-                raise ValueError
-            if kind == wanted_kind:
-                is_packed = flags & (_LZ4 | _ZSTANDARD)
-                plain = _decompress(contents[:packed_size], flags, plain_size) if is_packed else contents
-                found.append((capability, plain))
-            position += header_size + size
-    except (struct.error, ValueError):
-        raise ScalepyError("this NVIDIA fat binary is truncated or corrupt") from None
-    return found
+            stored = memoryview(container)[position : position + header_size + size]
+            if header_size < _ENTRY.size or len(stored) != header_size + size or plain_size > _LARGEST_TEXT:
+                raise ScalepyError(_CORRUPT)
+            if not flags & (_LZ4 | _ZSTANDARD):
+                packed_size = plain_size = size
+            found.append(
+                _Entry(kind, capability, stored, stored[header_size:][:packed_size], flags, plain_size)
+            )
+            position += len(stored)
+    except struct.error:
+        raise ScalepyError(_CORRUPT) from None
+    return [entry for entry in found if entry.kind == wanted_kind]
 
 
-def _decompress(data: bytes, flags: int, size: int) -> bytes:
+def _unpacked(entry: _Entry) -> bytes:
     import lz4.block
     import zstandard
 
     try:
-        if flags & _LZ4:
-            return bytes(lz4.block.decompress(data, size))
-        return zstandard.ZstdDecompressor().stream_reader(data).read(size)
-    except (lz4.block.LZ4BlockError, zstandard.ZstdError) as error:
-        raise ValueError from error
+        if entry.flags & _LZ4:
+            return bytes(lz4.block.decompress(entry.contents, entry.plain_size))
+        if entry.flags & _ZSTANDARD:
+            return zstandard.ZstdDecompressor().stream_reader(entry.contents).read(entry.plain_size)
+    except (lz4.block.LZ4BlockError, zstandard.ZstdError, ValueError):
+        raise ScalepyError(_CORRUPT) from None
+    return bytes(entry.contents)
 
 
 def holds_code(container: bytes) -> bool:
     """False for the one that nvcc's link step adds to a program: machine code with no function in it."""
-    return bool(ptx_in(container)) or any(b".text." in code for _, code in _entries(container, _MACHINE_CODE))
+    machine_code = map(_unpacked, _entries(container, _MACHINE_CODE))
+    return bool(_entries(container, _PTX)) or any(b".text." in code for code in machine_code)
+
+
+def _best(container: bytes, capability: int) -> _Entry:
+    """The newest PTX that is no newer than `capability`; failing that, the oldest."""
+    if not (entries := _entries(container, _PTX)):
+        raise NoPtx
+    return min(entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability)))
 
 
 def best_ptx(container: bytes, capability: int) -> bytes:
-    """The newest PTX that is no newer than `capability`; failing that, the oldest."""
-    entries = ptx_in(container)
-    if not entries:
-        raise ScalepyError(
-            "this program holds only NVIDIA's machine code, and no PTX, so it cannot run on an AMD GPU; "
-            "build it with -arch=compute_86 and without -rdc, or with scalepy"
-        )
-    return min(
-        entries, key=lambda entry: (entry.capability > capability, abs(entry.capability - capability))
-    ).text
+    return _unpacked(_best(container, capability)).partition(b"\0")[0]
+
+
+def with_best_ptx(container: bytes, capability: int) -> bytes:
+    """A container that holds nothing else. This unpacks nothing."""
+    stored = _best(container, capability).stored
+    return _HEADER.pack(MAGIC, 1, _HEADER.size, len(stored)) + stored
+
+
+def plain_size(source: bytes) -> int:
+    """Of the PTX in a container, or of text."""
+    return (
+        sum(entry.plain_size for entry in _entries(source, _PTX)) if source.startswith(MAGIC) else len(source)
+    )
+
+
+def ptx_of_cubin(cubin: bytes) -> bytes:
+    """Under -lineinfo, ptxas keeps its input in the cubin, with a zero after each line."""
+    elf = Elf(cubin)
+    if elf.is_relocatable or not (lines := elf.contents(_PTX_SECTION)):
+        raise NoPtx
+    return lines.replace(b"\0", b"\n")

@@ -173,16 +173,24 @@ def _targets_in(program: str) -> set[str]:
 def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
     """Become the command, so that its exit status and signals are this process's."""
     device = device or Device.default(command[0])
-    environment = device.environment(sanitizers.is_linked(_readable(command[0])))
+    program = _readable(command[0])
+    is_sanitized = sanitizers.is_linked(program)
+    environment = device.environment(is_sanitized)
     folders = [environment.get("LD_LIBRARY_PATH"), str(native_folder())]
     if device.kind != "nvidia":
-        folders.insert(0, str(stand_ins.folder_for(_readable(command[0]), device.targets)))
+        if program:
+            stand_ins.check_runtime(program)
+        environment |= stand_ins.environment(device.targets, is_sanitized)
+        folders.insert(0, environment["SCALEPY_STAND_INS"])
+        # For programs that run nvcc themselves, as PyCUDA does.
+        compiler_folder = toolkit.toolkit(device.targets) / "bin"
+        environment["PATH"] = f"{compiler_folder}:{environment.get('PATH', os.defpath)}"
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     try:
-        os.execvpe(command[0], list(command), environment)
+        os.execvpe(shutil.which(command[0]) or command[0], list(command), environment)
     except OSError as error:
         raise ScalepyError(f"cannot run {command[0]}: {error.strerror}") from None

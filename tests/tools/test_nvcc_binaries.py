@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import subprocess
+import sys
 
 import pytest
 
@@ -23,7 +24,6 @@ def built_by_nvcc(tmp_path_factory):
         program, tools_folder = tmp_path_factory.mktemp("nvcc") / "program", tools.nvidia().ptxas.parent
         # The runtime's wheel has no libcudart.so, only the versioned name.
         (program.parent / "libcudart.so").symlink_to(tools_folder.parent / "lib/libcudart.so.13")
-        runtime = [] if "-cudart=static" in flags else ["-cudart=shared", f"-L{program.parent}"]
         command = [
             tools_folder / "nvcc",
             "-w",
@@ -31,7 +31,7 @@ def built_by_nvcc(tmp_path_factory):
             f"-L{tools_folder.parent}/lib",
             PROGRAMS / f"{name}.cu",
             *(flags or ["-arch=compute_86"]),
-            *runtime,
+            f"-L{program.parent}",
         ]
         subprocess.run([*command, "-o", program], check=True)
         return program
@@ -61,6 +61,58 @@ def test_runs(built_by_nvcc, name, device):
     assert done.stdout == (PROGRAMS / f"{name}.expected").read_text(), done.stderr
 
 
+def stripped(program, folder):
+    subprocess.run(["strip", program, "-o", folder / "stripped"], check=True)
+    return folder / "stripped"
+
+
+def test_a_stripped_program_runs_and_its_own_runtime_never_starts(built_by_nvcc, tmp_path):
+    program = stripped(built_by_nvcc("core/device_printf"), tmp_path)
+    before = program.read_bytes()
+    done = scalepy("run", "--device", WAVE32, "--trace", "--", program)
+    assert done.stdout == (PROGRAMS / "core/device_printf.expected").read_text(), done.stderr
+    assert "cudaDeviceSynchronize" in done.stderr
+    assert "cuGetExportTable" not in done.stderr
+    assert "cuGetProcAddress" not in done.stderr
+    assert program.read_bytes() == before
+
+
+def test_a_stripped_library_that_is_loaded_later(built_by_nvcc, tmp_path):
+    flags = ("-arch=compute_86", "-shared", "-Xcompiler=-fPIC")
+    library = stripped(built_by_nvcc("core/device_printf", *flags), tmp_path)
+    script = f"import ctypes; ctypes.CDLL({str(library)!r}).main()"
+    done = scalepy("run", "--device", WAVE32, "--", sys.executable, "-c", script)
+    assert done.stdout == (PROGRAMS / "core/device_printf.expected").read_text(), done.stderr
+
+
+def test_an_unknown_build_of_the_runtime_needs_its_symbols(built_by_nvcc, tmp_path):
+    original, changed = built_by_nvcc("core/device_printf"), tmp_path / "changed"
+    listing = subprocess.run(["nm", original], capture_output=True, text=True).stdout.split()
+    data = bytearray(original.read_bytes())
+    # In a position-independent executable, code lies at the same offset in the file as in memory.
+    data[int(listing[listing.index("__cudaRegisterHostVar") - 2], 16)] ^= 1
+    changed.write_bytes(data)
+    changed.chmod(0o755)
+    assert "100% literal" in scalepy("run", "--device", WAVE32, "--", changed).stdout
+    done = scalepy("run", "--device", WAVE32, "--", stripped(changed, tmp_path))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "the file is stripped, and this build of CUDA 13.0 is not one that scalepy knows" in done.stderr
+
+
+def test_our_runtime_stands_in_despite_an_rpath(built_by_nvcc):
+    theirs = tools.nvidia().ptxas.parent.parent / "lib"
+    flags = ("-arch=compute_86", "-cudart=shared", f"-Xlinker=--disable-new-dtags,-rpath={theirs}")
+    done = scalepy("run", "--device", WAVE32, "--", built_by_nvcc("core/device_printf", *flags))
+    assert "100% literal" in done.stdout, done.stderr
+
+
+def test_a_library_that_is_opened_by_its_path_is_ours(tmp_path):
+    (tmp_path / "libnvrtc.so.13.0.88").write_text("NVIDIA's")
+    script = "import ctypes; print(ctypes.CDLL('./libnvrtc.so.13.0.88').nvrtcVersion(None, None))"
+    done = scalepy("run", "--device", WAVE32, "--", sys.executable, "-c", script, cwd=tmp_path)
+    assert done.stdout == "3\n", done.stderr  # NVRTC_ERROR_INVALID_INPUT
+
+
 @pytest.mark.parametrize("flags", [[], ["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"]])
 def test_the_runtime_of_cuda_12(tmp_path, flags):
     runtime = package_folder("nvidia.cuda_runtime")
@@ -86,7 +138,6 @@ def test_compiling_ahead_leaves_nothing_to_compile(built_by_nvcc, tmp_path, flag
     [
         (["-gencode=arch=compute_86,code=sm_86"], "no PTX"),
         (["-arch=compute_86", "-rdc=true"], "without -rdc"),
-        (["-cudart=static"], "linked in statically"),
     ],
 )
 def test_what_cannot_run_says_why(built_by_nvcc, flags, message):
@@ -94,6 +145,10 @@ def test_what_cannot_run_says_why(built_by_nvcc, flags, message):
         message
         in scalepy("run", "--device", WAVE32, "--", built_by_nvcc("core/device_printf", *flags)).stderr
     )
+
+
+def test_pytorch_without_ptx_is_told_what_to_install():
+    assert "install conda-forge's pytorch-gpu" in str(nvidia_fatbin.NoPtx("torch/lib/libtorch_cuda.so"))
 
 
 def test_compiling_ahead_needs_ptx(built_by_nvcc):

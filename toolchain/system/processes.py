@@ -1,11 +1,13 @@
-"""Child processes that never outlive this one, and whose stderr is collected."""
+"""This process, and children that never outlive it and whose stderr is collected."""
 
 import contextlib
 import fcntl
 import os
+import resource
 import signal
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Generic, NamedTuple, NoReturn, TypeVar
 
 Label = TypeVar("Label")
@@ -90,6 +92,24 @@ def _run_forked(work: Callable[[], int], log: int) -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)
+
+
+def detach() -> None:
+    """Goes on in a copy, so that whoever started this process sees it end."""
+    if os.fork():
+        os._exit(0)
+
+
+def send_output_to(path: Path) -> None:
+    """Standard output and standard error, from now on."""
+    with path.open("wb") as file:
+        os.dup2(file.fileno(), 1)
+        os.dup2(file.fileno(), 2)
+
+
+def most_memory_used() -> int:
+    """By this process, in bytes."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
 def parent_program() -> str:

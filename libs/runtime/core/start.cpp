@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "abi/newest_runtime.h"
 #include "core/stack.h"
 #include "interface/handles.h"
 #include "interface/program_code.h"
@@ -104,7 +105,7 @@ CUresult initialize(unsigned flags) {
 }
 
 CUresult get_version(int *version) {
-  return attempt([&] { given(version) = backend().version; });
+  return attempt([&] { given(version) = std::max(backend().version, newest_runtime(shared_object).load()); });
 }
 
 }  // namespace

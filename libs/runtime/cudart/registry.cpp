@@ -8,6 +8,7 @@ namespace {
 struct FatBinary {
   void *wrapper;  // first, because the handle that programs hold is a pointer to it
   CUlibrary library = nullptr;
+  std::vector<const void *> addresses = {};    // of its symbols
   std::vector<void **> managed_pointers = {};  // in a program that nvcc built
 };
 
@@ -46,7 +47,9 @@ Symbol *find_symbol(const void *address, bool is_kernel) {
 void add_symbol(void **binary, const void *address, const char *name, bool is_kernel) {
   std::lock_guard lock(the<Registry>().mutex);
   the<Registry>().loaded_contexts.clear();
-  the<Registry>().symbols[address].push_back({reinterpret_cast<FatBinary *>(binary), name, is_kernel});
+  auto *const owner = reinterpret_cast<FatBinary *>(binary);
+  owner->addresses.push_back(address);
+  the<Registry>().symbols[address].push_back({owner, name, is_kernel});
 }
 
 }  // namespace
@@ -134,9 +137,10 @@ void __cudaUnregisterFatBinary(void **handle) {
   const std::unique_ptr<FatBinary> binary(reinterpret_cast<FatBinary *>(handle));
   std::lock_guard lock(the<Registry>().mutex);
   auto &all = the<Registry>().symbols;
-  for (auto &[address, symbols] : all)
-    std::erase_if(symbols, [&](const Symbol &symbol) { return symbol.binary == binary.get(); });
-  std::erase_if(all, [](const auto &entry) { return entry.second.empty(); });
+  for (const void *address : binary->addresses) {
+    std::erase_if(all[address], [&](const Symbol &symbol) { return symbol.binary == binary.get(); });
+    if (all[address].empty()) all.erase(address);
+  }
   std::erase_if(the<Registry>().shadows, [&](const auto &entry) { return !all.contains(entry.second); });
   if (binary->library) driver().LibraryUnload(binary->library);
 }

@@ -20,7 +20,8 @@ namespace scalepy {
 class Workspace {
  public:
   Workspace() {
-    std::string pattern = std::filesystem::temp_directory_path() / "scalepy-XXXXXX";
+    std::string pattern =
+        std::filesystem::absolute(std::filesystem::temp_directory_path()) / "scalepy-XXXXXX";
     if (!mkdtemp(pattern.data())) throw std::system_error(errno, std::generic_category());
     folder_ = pattern;
   }
@@ -53,27 +54,34 @@ class Workspace {
     std::string log;
   };
 
+  enum class Messages { logged, shown };
+
   // Runs `scalepy ARGUMENTS`. It has succeeded if its output exists: a program that ignores SIGCHLD gets no
-  // status.
-  Outcome run(std::vector<std::string> arguments) const {
+  // status. `input`, if there is one, becomes its standard input.
+  Outcome run(std::vector<std::string> arguments, Messages messages = Messages::logged,
+              int input = -1) const {
     const char *setting = std::getenv("SCALEPY_COMMAND");
     arguments.insert(arguments.begin(), on_path(setting && *setting ? setting : "scalepy"));
     std::vector<char *> words, variables;
     for (std::string &argument : arguments) words.push_back(argument.data());
     words.push_back(nullptr);
-    // The emulator has no business in the compiler, and a list of targets would override the one asked for.
+    // The emulator and the stand-ins have no business in the compiler, and a list of targets would override
+    // the one asked for.
     for (char **variable = environ; *variable; ++variable) {
       const std::string_view text = *variable;
-      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("SCALEPY_TARGETS="))
+      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("LD_AUDIT=") &&
+          !text.starts_with("SCALEPY_TARGETS="))
         variables.push_back(*variable);
     }
     variables.push_back(nullptr);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, path(".log").c_str(),
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (messages == Messages::logged)
+      posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     pid_t child;
     const int error = posix_spawn(&child, words[0], &actions, nullptr, words.data(), variables.data());
     posix_spawn_file_actions_destroy(&actions);
@@ -82,11 +90,15 @@ class Workspace {
           false,
           "compiling at run time needs the scalepy command: put it on PATH, or name it in SCALEPY_COMMAND"};
     while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) continue;
+    return {true, log()};
+  }
 
-    std::string log = read(".log");
+  // What the last command wrote, with files named as they are in this folder.
+  std::string log() const {
+    std::string text = read(".log");
     const std::string prefix = path("");
-    for (size_t place; (place = log.find(prefix)) != std::string::npos;) log.erase(place, prefix.size());
-    return {true, log};
+    for (size_t place; (place = text.find(prefix)) != std::string::npos;) text.erase(place, prefix.size());
+    return text;
   }
 
  private:

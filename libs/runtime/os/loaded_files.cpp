@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <span>
 
 namespace scalepy::os {
@@ -50,6 +51,15 @@ std::vector<Note> find_notes(std::string_view owner, unsigned type) {
     }
   });
   return found;
+}
+
+std::string file_holding(const void *address) {
+  std::string path;
+  visit_segments(PT_LOAD, [&](const dl_phdr_info &file, const Segment &segment) {
+    if (reinterpret_cast<uintptr_t>(address) - file.dlpi_addr - segment.p_vaddr < segment.p_memsz)
+      path = *file.dlpi_name ? file.dlpi_name : program_invocation_name;
+  });
+  return path;
 }
 
 void redirect_import(std::string_view name, std::string_view function, void *replacement) {

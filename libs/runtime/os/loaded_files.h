@@ -15,6 +15,9 @@ struct Note {
 // The ELF notes of one owner and type, in the order in which their files were loaded.
 std::vector<Note> find_notes(std::string_view owner, unsigned type);
 
+// The path of the file that an address lies in. Empty if it is in none.
+std::string file_holding(const void *address);
+
 // Makes each library whose path contains `file` call `replacement` in place of the function that it imports.
 void redirect_import(std::string_view file, std::string_view function, void *replacement);
 

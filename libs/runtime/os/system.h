@@ -12,6 +12,9 @@ namespace scalepy {
 inline void *open_library(const char *name, int flags = RTLD_NOW | RTLD_LOCAL) { return dlopen(name, flags); }
 inline std::string loading_error() { return dlerror() ?: ""; }
 
+// Among the program's own libraries, though the caller may be in the separate list of an auditor.
+inline void *open_for_program(const char *name) { return dlmopen(LM_ID_BASE, name, RTLD_NOW | RTLD_LOCAL); }
+
 // Null unless the process has it already.
 inline void *loaded_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_NOLOAD); }
 
@@ -22,6 +25,10 @@ inline bool pin_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD
 template <class Pointer> bool find_symbol(void *library, const char *symbol, Pointer &found) {
   found = reinterpret_cast<Pointer>(dlsym(library ?: RTLD_DEFAULT, symbol));
   return found != nullptr;
+}
+
+inline void *find_version(void *library, const char *symbol, const char *version) {
+  return dlvsym(library, symbol, version);
 }
 
 inline std::string folder_of(void *library) {

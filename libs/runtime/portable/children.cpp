@@ -192,17 +192,17 @@ class Family {
 }  // namespace
 
 void describe_to_parents(const Function &function) {
-  const auto variable = function.module.variables.find(function.kernel.name + "$child");
-  if (variable == function.module.variables.end()) return;
+  const auto variable = find_variable(function.module, function.kernel.name + "$child");
+  if (!variable) return;
   children::ChildKernel record = {to_address(&function), function.parameter_bytes(), {}, {}};
-  require(variable->second->size == sizeof record, CUDA_ERROR_INVALID_IMAGE);
+  require(variable->size == sizeof record, CUDA_ERROR_INVALID_IMAGE);
   for (int attribute = 0; int &value : record.attributes)
     value = attribute_of(function, CUfunction_attribute(attribute++));
   for (int warps = 1; unsigned char &blocks : record.resident_blocks) {
     const int fewest_threads = 32 * warps++ - 31;
     blocks = blocks_per_multiprocessor(function, fewest_threads, 0);
   }
-  function.module.context->write(to_pointer(variable->second->start), &record, sizeof record);
+  function.module.context->write(to_pointer(variable->start), &record, sizeof record);
 }
 
 void launch_parent(Stream &stream, const Function &function, std::vector<void *> arguments,

@@ -1,9 +1,12 @@
-// PTX that a program loads or links while it runs. `scalepy ptx` compiles it, and caches the result.
+#include "portable/compile.h"
+
 #include <chrono>
 #include <cstring>
 
-#include "os/command.h"
-#include "portable/modules.h"
+#include "os/loaded_files.h"
+#include "os/process.h"
+#include "os/resident_command.h"
+#include "portable/contexts.h"
 
 namespace scalepy::portable {
 namespace {
@@ -42,33 +45,124 @@ bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_n
   return true;
 }
 
-}  // namespace
+// Tells the user what the program is waiting for, once the waits add up.
+class Progress {
+ public:
+  Workspace::Outcome wait_for(const Workspace &workspace, const std::vector<std::string> &request,
+                              const Device &device) {
+    auto last = std::chrono::steady_clock::now();
+    const auto count_time = [&] {
+      const auto now = std::chrono::steady_clock::now();
+      add(now - std::exchange(last, now), device);
+    };
+    const auto outcome = os::ask_resident_command(workspace, request, count_time);
+    count_time();
+    ++finished_;
+    return outcome;
+  }
 
-std::string compile_ptx(const std::vector<std::string> &sources, const Device &device, JitOptions options) {
+ private:
+  void add(std::chrono::duration<double> time, const Device &device) {
+    std::lock_guard lock(mutex_);
+    seconds_ += time.count();
+    if (seconds_ < next_report_) return;
+    next_report_ = seconds_ + interval;
+    explain("compiling this program's PTX for " + device.target() + ", which is done once: " +
+            std::to_string(finished_) + " steps in " + std::to_string(int(seconds_)) + " s so far");
+  }
+
+  static constexpr double interval = 10;
+  std::atomic<unsigned> finished_ = 0;
+  std::mutex mutex_;
+  double seconds_ = 0, next_report_ = interval;
+};
+
+// Gives the request's log. What it makes is left in the workspace.
+std::string ask(const Workspace &workspace, std::vector<std::string> request, const Device &device) {
+  request.insert(request.begin() + 1, device.target());
+  const auto [started, log] = the<Progress>().wait_for(workspace, request, device);
+  if (!started) fail(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, log);
+  return log;
+}
+
+// A request has succeeded if it leaves a result.
+std::string result_of(const Workspace &workspace, const std::vector<std::string> &request,
+                      const Device &device, JitOptions options) {
   check_options(options);
   const auto start = std::chrono::steady_clock::now();
-  const Workspace workspace;
-  std::vector<std::string> arguments = {"ptx",           "compile", "--targets",
-                                        device.target(), "-o",      workspace.path("out")};
-  for (size_t index = 0; index < sources.size(); ++index) {
-    arguments.push_back(workspace.write("input" + std::to_string(index + 1) + ".ptx", sources[index]));
-  }
-  const auto [started, log] = workspace.run(arguments);
-  if (!started) fail(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, log);
-  std::string binary = workspace.read("out");
+  const std::string log = ask(workspace, request, device);
+  std::string result = workspace.read("result");
   if (void **time = value_of(options, CU_JIT_WALL_TIME)) {
     const float milliseconds =
         std::chrono::duration<float, std::milli>(std::chrono::steady_clock::now() - start).count();
     std::memcpy(time, &milliseconds, sizeof milliseconds);
   }
-  const bool failed = binary.empty();
+  const bool failed = result.empty();
   write_log(options, CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, failed ? "" : log);
   const bool told =
       write_log(options, CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, failed ? log : "");
   if (failed && !told) explain("cannot compile PTX for " + device.target() + ":\n" + log);
   require(!failed || log.find("and no PTX") == std::string::npos, CUDA_ERROR_NO_BINARY_FOR_GPU);
   require(!failed, CUDA_ERROR_INVALID_PTX);
-  return binary;
+  return result;
+}
+
+// The key and the number of parts; then for each symbol, its kind, its part and its name.
+Outline read_outline(const std::string &text) {
+  Outline outline;
+  std::istringstream words(text);
+  words >> outline.key >> outline.part_count;
+  std::string kind, name;
+  for (unsigned part; words >> kind >> part >> name;) {
+    (kind == "kernel" ? outline.kernels : outline.variables)[name] = part;
+    if (kind != "managed") continue;
+    outline.managed_variables.push_back(name);
+    outline.variables[name + "$managed"] = part;
+  }
+  return outline;
+}
+
+std::string compile_part(const Outline &outline, unsigned part, const Device &device) {
+  const Workspace workspace;
+  const std::vector<std::string> request = {"part", outline.key, std::to_string(part)};
+  // The source may be large, and is needed only if the cache lacks the part.
+  ask(workspace, request, device);
+  if (std::string binary = workspace.read("result"); !binary.empty()) return binary;
+  workspace.write("input1.ptx", outline.source);
+  return result_of(workspace, request, device, {});
+}
+
+}  // namespace
+
+Compiled compile_module(std::string_view image, const Device &device, JitOptions options) {
+  const Workspace workspace;
+  workspace.write("input1.ptx", image);
+  std::string result = result_of(workspace, {"module", os::file_holding(image.data())}, device, options);
+  if (fatbin::format_of(result.c_str()) == fatbin::Format::ours) return {std::move(result), {}};
+  Compiled compiled = {"", read_outline(result)};
+  compiled.outline.source = workspace.read("source");
+  return compiled;
+}
+
+std::vector<std::string> compile_parts(const Outline &outline, const std::vector<unsigned> &parts,
+                                       const Device &device) {
+  std::vector<std::string> binaries(parts.size());
+  std::atomic<size_t> next = 0;
+  std::atomic<CUresult> failure = CUDA_SUCCESS;
+  const auto work = [&] {
+    for (size_t index; failure == CUDA_SUCCESS && (index = next++) < parts.size();) {
+      if (const CUresult status =
+              attempt([&] { binaries[index] = compile_part(outline, parts[index], device); }))
+        failure = status;
+    }
+  };
+  std::vector<std::thread> others;
+  while (others.size() + 1 < std::min<size_t>(parts.size(), std::thread::hardware_concurrency()))
+    others.push_back(os::start_thread(work));
+  work();
+  for (std::thread &other : others) other.join();
+  check(failure.load());
+  return binaries;
 }
 
 void LinkCreate(unsigned count, CUjit_option *names, void **values, CUlinkState *handle) {
@@ -91,7 +185,11 @@ void LinkAddData(CUlinkState handle, CUjitInputType type, void *data, size_t siz
 void LinkComplete(CUlinkState handle, void **binary, size_t *size) {
   const auto link = the<Links>().at(handle);
   require(!link->sources.empty());
-  link->result = compile_ptx(link->sources, current_context()->device, link->options);
+  const Workspace workspace;
+  std::vector<std::string> request = {"link"};
+  for (const std::string &source : link->sources)
+    request.push_back(workspace.write("input" + std::to_string(request.size()) + ".ptx", source));
+  link->result = result_of(workspace, request, current_context()->device, link->options);
   set_if_given(binary, link->result.data());
   set_if_given(size, link->result.size());
 }

@@ -22,11 +22,11 @@ int attribute_of(const Function &function, CUfunction_attribute attribute) {
   switch (attribute) {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return function.most_threads();
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return function.kernel.shared_bytes;
-    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return function.module.constant_bytes;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return function.code.constant_bytes;
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return function.kernel.stack_bytes;
     case CU_FUNC_ATTRIBUTE_NUM_REGS: return function.kernel.registers;
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
-    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return function.module.capability;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return function.code.capability;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return function.most_dynamic_shared_bytes;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return function.carveout;
     default: require(attribute >= 0 && attribute < CU_FUNC_ATTRIBUTE_MAX); return 0;
@@ -89,7 +89,7 @@ void FuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t 
   set_if_given(size, parameters[index].size);
 }
 
-// A module's kernels are all loaded with it.
+// A kernel is loaded before the program is given its handle.
 void FuncLoad(CUfunction function) { function_at(function); }
 
 void FuncIsLoaded(CUfunctionLoadingState *state, CUfunction function) {

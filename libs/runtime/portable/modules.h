@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "portable/compile.h"
 #include "portable/memory.h"
 #include "portable/streams.h"
 
@@ -11,8 +12,17 @@ namespace scalepy::portable {
 struct Module;
 struct Reference;
 
+// One code object.
+struct Code {
+  std::string bytes;
+  unsigned capability;
+  gpu::Module native = nullptr;
+  size_t constant_bytes = 0;
+};
+
 struct Function {
-  Function(Module &module, fatbin::Kernel kernel) : module(module), kernel(std::move(kernel)) {}
+  Function(Module &module, const Code &code, fatbin::Kernel kernel)
+      : module(module), code(code), kernel(std::move(kernel)) {}
 
   // The most threads in a block, and the size of the declared parameters.
   unsigned most_threads() const { return kernel.most_threads ? std::min(kernel.most_threads, 1024u) : 1024; }
@@ -21,6 +31,7 @@ struct Function {
   }
 
   Module &module;
+  const Code &code;
   const fatbin::Kernel kernel;
   gpu::Function native = nullptr;
   std::vector<std::pair<const fatbin::Variant *, gpu::Function>> variants;  // those that may be chosen
@@ -36,11 +47,11 @@ struct Function {
 };
 
 struct Module {
-  gpu::Module native = nullptr;
   std::shared_ptr<Context> context;
-  std::string code;
-  unsigned capability;
-  size_t constant_bytes = 0;
+  Outline outline;  // empty if it was loaded whole
+
+  std::recursive_mutex loading;    // guards these three, which grow as parts are loaded
+  std::map<unsigned, Code> parts;  // a whole module has one
   std::map<std::string, std::shared_ptr<Function>> functions;
   std::map<std::string, std::shared_ptr<Allocation>> variables;
 
@@ -51,13 +62,13 @@ struct Module {
 std::shared_ptr<Module> module_at(CUmodule handle);
 std::shared_ptr<Function> function_at(CUfunction handle);
 
-gpu::Function find_function(const Module &module, const std::string &symbol);
+gpu::Function find_function(const Code &code, const std::string &symbol);
+
+// Null if the module has none of this name.
+std::shared_ptr<Allocation> find_variable(Module &module, const std::string &name);
 
 LoadedModule load_module(const void *image, JitOptions options);
 void unload_modules_of(Context &context);
-
-// Compiles and links PTX modules into a fat binary for one GPU. Writes the logs that `options` ask for.
-std::string compile_ptx(const std::vector<std::string> &sources, const Device &device, JitOptions options);
 
 // Lets a module's kernels see the latest settings of its texture and surface references.
 void bind_references(Module &module);

@@ -76,7 +76,7 @@ void find_variants(Function &function) {
       os::setting("SCALEPY_SHORTCUTS") != "0" && std::ranges::none_of(variants, sizes_stack);
   for (const fatbin::Variant &variant : variants) {
     if (allows_near || !has_condition(variant, Condition::Kind::near))
-      function.variants.emplace_back(&variant, find_function(function.module, variant.symbol));
+      function.variants.emplace_back(&variant, find_function(function.code, variant.symbol));
   }
 }
 

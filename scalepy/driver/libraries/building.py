@@ -148,16 +148,15 @@ def archive(members: Sequence[Path]) -> bytes:
 
 def shared_library(library: Library, soname: str, targets: Sequence[str]) -> Path:
     """Under NVIDIA's name and symbol version, for programs that nvcc built."""
-    members = objects(library, all_sources(library), targets, exported=True)
 
     def build(path: Path) -> None:
+        members = objects(library, all_sources(library), targets, exported=True)
         with tempfile.NamedTemporaryFile("w", suffix=".map") as script:
-            version = soname if library.versioned else ""
-            print(
-                f"{version} {{ global: {'; '.join(library.functions)}; local: *; }};", file=script, flush=True
-            )
+            print(library.version_script(soname), file=script, flush=True)
             linker = f"-soname={soname},--version-script={script.name},--no-undefined"
             flags = (f"--targets={','.join(targets)}", "-shared", "-cudart=shared", "--no-device-link")
             _run(*_NVCC, *flags, "-Xlinker", linker, *members, "-o", path)
 
-    return cached(soname, [member.name for member in members], build)
+    # A running program waits for this, and finding what each object depends on would take a second.
+    sources = sorted([*LIBRARY_SOURCES.rglob("*.*"), *(_ROOT / "runtime").rglob("*.h")])
+    return cached(soname, [*_key(targets), *(source.read_bytes() for source in sources)], build)

@@ -42,6 +42,10 @@ class Library:
     def folder(self) -> Path:
         return LIBRARY_SOURCES / self.name
 
+    def version_script(self, soname: str) -> str:
+        """For the linker: exports the functions as NVIDIA's library of that name does."""
+        return f"{soname if self.versioned else ''} {{ global: {'; '.join(self.functions)}; local: *; }};"
+
     @functools.cached_property
     def _table(self) -> dict[str, Any]:
         return _read(self.folder / "functions.toml")
