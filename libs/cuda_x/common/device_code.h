@@ -7,22 +7,9 @@
 #include <span>
 #include <string>
 
-#include "cuda_x/common/library.h"
+#include "cuda_x/common/statuses.h"
 
 namespace scalepy::cuda_x {
-
-// These libraries have more statuses than there are problems. Theirs travel as numbers beyond the common
-// ones.
-constexpr int first_own_problem = 100;
-
-template <class Status> void require_that(bool condition, Status status) {
-  require(condition, Problem(first_own_problem + status));
-}
-
-// `common` has a status for each Problem.
-template <class Status> Status status_among(const Status (&common)[6], Problem problem) {
-  return int(problem) >= first_own_problem ? Status(int(problem) - first_own_problem) : common[int(problem)];
-}
 
 template <class Number> void get_toolkit_version(Number *major, Number *minor) {
   given(major) = CUDA_VERSION / 1000;

@@ -38,7 +38,7 @@ class RocmLibrary {
   };
 
   // It must lie beside the HIP in use, or it might belong to another.
-  RocmLibrary(const char *name, std::initializer_list<int> versions, Statuses statuses)
+  RocmLibrary(const char *name, std::initializer_list<int> versions, Statuses statuses, int flags = 0)
       : statuses_(statuses) {
     const BackendInfo *const backend = __scalepyBackend();
     if (!backend || backend->name != std::string_view("rocm") || setting("SCALEPY_LIBRARIES") == "own")
@@ -46,7 +46,7 @@ class RocmLibrary {
     const std::string path =
         std::string(std::getenv("SCALEPY_ROCM_LIBRARIES") ?: backend->folder) + "/lib" + name + ".so.";
     for (const int version : versions)
-      library_ = library_ ?: dlopen((path + std::to_string(version)).c_str(), RTLD_LAZY);
+      library_ = library_ ?: dlopen((path + std::to_string(version)).c_str(), RTLD_LAZY | flags);
     if (library_) report_choice(name, "ROCm's library, and scalepy's kernels for what that lacks");
   }
 
