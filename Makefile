@@ -7,7 +7,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadgroup
 NATIVE_SOURCES := $(shell find CMakeLists.txt libs -type f)
 FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 # For their exported symbols, with which ours are compared.
-NVIDIA_LIBRARIES := nvidia-cublas==13.1.0.3 nvidia-cufft==12.0.0.61 nvidia-curand==10.4.0.35 nvidia-cusparse==12.6.3.3 nvidia-cusolver==12.0.4.66
+NVIDIA_LIBRARIES := nvidia-cublas==13.1.0.3 nvidia-cufft==12.0.0.61 nvidia-curand==10.4.0.35 nvidia-cusparse==12.6.3.3 nvidia-cusolver==12.0.4.66 nvidia-cudnn-cu13==9.20.0.48 nvidia-nccl-cu13==2.27.7
 MANYLINUX := build/manylinux
 
 .PHONY: demo test test-install test-shipping test-abi test-all test-llama test-rocm wheel report lint clean

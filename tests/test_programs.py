@@ -12,7 +12,13 @@ from tests.support import DEVICES, HARDWARE, OFTEN_EMULATED, RARELY_EMULATED, bu
 PROGRAMS = Path(__file__).parent / "programs"
 # What differs between GPU families is tested on all of them.
 ON_EVERY_GPU = ("warp", "math")
-SLOW_TO_COMPILE = ("cccl/thrust_algorithms", "cccl/release_build")
+SLOW_TO_COMPILE = (
+    "cccl/thrust_algorithms",
+    "cccl/release_build",
+    "libs/cudnn_convolution",
+    "libs/cudnn_layers",
+    "libs/nccl_collectives",
+)
 
 
 def devices_for(source):

@@ -7,7 +7,7 @@ from scalepy.tools import known_names
 from scalepy.tools.scan import scan
 from tests.support import ROOT, scalepy
 
-UNSUPPORTED = """#include <cudnn.h>
+UNSUPPORTED = """#include <cutensor.h>
 #include <cuda_fp16.h>
 // cudaGraphicsMapResources() in a comment
 static int cudaCheck(int status) { return status; }
@@ -26,7 +26,7 @@ def test_the_command(tmp_path):
     done = scalepy("scan", ".", cwd=tmp_path)
     assert done.returncode == 1
     assert done.stdout.splitlines() == [
-        "a.cu:1: the header cudnn.h is not provided",
+        "a.cu:1: the header cutensor.h is not provided",
         "a.cu:7: cudaGraphicsMapResources is not supported",
         "a.cu:8: cublasUint8gemmBias is not supported",
         "a.cu:10: the PTX instruction wgmma.fence.sync.aligned is not supported on AMD GPUs",
@@ -43,12 +43,12 @@ def test_the_command(tmp_path):
         ("auto solve = cusolverRfSolve;", ["cusolverRfSolve"]),
         ("#define SOLVE cusolverRfSolve\n", ["cusolverRfSolve"]),
         (
-            "const cudnnHandle_t h; f(CUDNN_DATA_FLOAT); return ncclSend(h);",
-            ["cudnnHandle_t", "CUDNN_DATA_FLOAT", "ncclSend"],
+            "const cudnnLost_t h; f(CUDNN_LOST); cudnnCreate(h); ncclSend(h); return cudnnCTCLoss(h);",
+            ["cudnnLost_t", "CUDNN_LOST", "cudnnCTCLoss"],
         ),
         ("typedef struct {} cudaPair_t; cudaPair_t p; enum { CUFFT_MINE }; f(CUFFT_MINE);", []),
         ("auto cudaRun = [] {}; cudaRun(); float *cudaA, *cudaB; f(cudaB); x.cudaGo(); p->cudaGo();", []),
-        ('#if defined(CUBLAS_ENABLED)\nchar c = \'"\'; puts("cudnnCreate()");\n#endif', []),
+        ('#if defined(CUBLAS_ENABLED)\nchar c = \'"\'; puts("cudnnCTCLoss()");\n#endif', []),
         ("#include <thrust/sort.h>\n#include <cuda/atomic>\n#include <cub/gone.cuh>", ["cub/gone.cuh"]),
     ],
 )

@@ -1,0 +1,2 @@
+/* cudnn.h has all of cuDNN. */
+#include "cudnn.h"
