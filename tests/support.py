@@ -12,6 +12,7 @@ import pytest
 from scalepy.toolchain import gpus, tools
 from scalepy.toolchain.targets import EMULATED_TARGETS
 from scalepy.tools.launch import Device
+from scalepy.tools.probe import probe
 
 ROOT = Path(__file__).parent.parent
 SCALEPY = [sys.executable, "-m", "scalepy"]
@@ -23,6 +24,8 @@ ALL_EMULATED = [f"emulator:{target.name}" for target in EMULATED_TARGETS]
 RARELY_EMULATED = ["emulator:gfx906", "emulator:gfx950", "emulator:gfx1036"]
 OFTEN_EMULATED = [device for device in ALL_EMULATED if device not in RARELY_EMULATED]
 HARDWARE = ["nvidia", *["rocm"] * bool(gpus.amd_gpus())]
+# Any device will do, a CPU too. The usual settings of the loader choose it.
+OPENCL = "opencl"
 DEVICES = [WAVE32, WAVE64, *HARDWARE]
 
 needs_ptxas = pytest.mark.skipif(not tools.find_nvidia(), reason="NVIDIA's ptxas is not installed")
@@ -50,6 +53,8 @@ def nvcc(*arguments, **options):
 
 @functools.cache
 def _hardware_targets(device):
+    if device == OPENCL:
+        return ["spirv"] if probe(OPENCL).works else []
     return gpus.nvidia_gpus() if device == "nvidia" else gpus.amd_gpus()
 
 
@@ -60,7 +65,7 @@ def targets_of(device):
 
 def skip_without(device):
     if not targets_of(device):
-        pytest.skip(f"this machine has no {device} GPU")
+        pytest.skip(f"this machine has no {device} device")
 
 
 def source_flags(source):

@@ -1,4 +1,4 @@
-"""Generated programs must give on AMD what they gave on NVIDIA's hardware. See recordings/__main__.py."""
+"""Generated programs must give what they gave on NVIDIA's hardware. See recordings/__main__.py."""
 
 import re
 import subprocess
@@ -20,11 +20,12 @@ from tests.recordings.suites import (
     PTX,
     TEXTURES,
 )
-from tests.support import ALL_EMULATED, DEVICES, ROOT
+from tests.support import ALL_EMULATED, DEVICES, OPENCL, ROOT
 
 ON_EVERY_GPU = [
     *DEVICES,
     *(pytest.param(device, marks=pytest.mark.slow) for device in ALL_EMULATED if device not in DEVICES),
+    pytest.param(OPENCL, marks=pytest.mark.slow),
 ]
 # 893 needs protect_else_values.py.
 SOME_SEEDS = [*range(50), 893]

@@ -133,6 +133,7 @@ NVIDIA_TARGETS = tuple(
     for capability, suffixes in abi.rows("nvidia_gpus")
     for suffix in ("", *suffixes)
 )
+SPIRV_TARGET = Target("spirv", "spirv", abi.constant("default_capability"), static_shared_limit=48 << 10)
 EMULATED_TARGETS = tuple(target for target in AMD_GPUS if target.emulated)
 
 

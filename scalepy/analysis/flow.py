@@ -47,6 +47,11 @@ class Flow:
             elif successor not in self.successors:
                 path[successor] = visit(successor)
 
+    @property
+    def reverse_postorder(self) -> list[Block]:
+        """Each block comes after those that dominate it, whatever its cycles are like."""
+        return self._postorder[::-1]
+
     @cached_property
     def predecessors(self) -> dict[Block, list[Block]]:
         found: dict[Block, list[Block]] = {block: [] for block in self.successors}

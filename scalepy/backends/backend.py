@@ -28,6 +28,8 @@ class Backend(ABC):
     targets: Sequence[Target]
     # Of the file that holds the code which a compilation gives.
     suffix: str
+    # Whether `all` in a list of targets includes it.
+    is_in_all = True
 
     @abstractmethod
     def compilation(self) -> type[Compilation]:

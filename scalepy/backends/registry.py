@@ -11,8 +11,9 @@ from scalepy.toolchain.targets import Target
 from .amd.backend import Amd
 from .backend import Backend
 from .nvidia.backend import Nvidia
+from .spirv.backend import Spirv
 
-BACKENDS: dict[str, Backend] = {backend.name: backend for backend in (Nvidia(), Amd())}
+BACKENDS: dict[str, Backend] = {backend.name: backend for backend in (Nvidia(), Amd(), Spirv())}
 
 
 def backend_of(target: Target) -> Backend:
@@ -45,7 +46,7 @@ def parse_targets(names: str) -> tuple[Target, ...]:
 
 def _members(word: str) -> list[str]:
     if word == "all":
-        return [name for backend in BACKENDS.values() for name in backend.covering()]
+        return [name for backend in BACKENDS.values() if backend.is_in_all for name in backend.covering()]
     if word != "native":
         return BACKENDS[word].covering() if word in BACKENDS else [word]
     if names := installed():

@@ -14,7 +14,8 @@ def run(
     device: Annotated[
         str,
         typer.Option(
-            metavar="D", help="nvidia, rocm or emulator:gfx1100. Default: a GPU, else the emulator."
+            metavar="D",
+            help="nvidia, rocm, opencl[:NAME] or emulator:gfx1100. Default: a GPU, else the emulator.",
         ),
     ] = "",
     trace: Annotated[bool, typer.Option("--trace", help="Log each CUDA call on stderr.")] = False,

@@ -318,7 +318,7 @@ def _is_whole(image: Image) -> bool:
     """This is all that protects a fat binary that has no checksum."""
     if image.kind is Kind.PTX:
         return image.code.find(0) == len(image.code) - 1 >= 0
-    return bool(image.code) if image.kind is Kind.BITCODE else elf.is_whole(image.code)
+    return bool(image.code) if image.kind in (Kind.BITCODE, Kind.SPIRV) else elf.is_whole(image.code)
 
 
 def binaries_in(data: bytes, section: str = SECTION) -> Iterator[FatBinary]:

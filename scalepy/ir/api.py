@@ -38,6 +38,7 @@ _FUNCTIONS = {
         PrintTypeToString PrintValueToString TypeOf ValueAsMetadata VoidTypeInContext
         WriteBitcodeToMemoryBuffer HalfTypeInContext FloatTypeInContext DoubleTypeInContext""",
     "p:pp": """
+        ConstBitCast GetRawDataValues
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue GetMDString
         GetModuleIdentifier""",
@@ -78,11 +79,13 @@ _FUNCTIONS = {
     "p:psqsqiiii": "GetInlineAsm",
     "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
+        GetAtomicRMWBinOp GetFCmpPredicate GetNUW
         GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
         IsGlobalConstant StripModuleDebugInfo GetNSW GetVisibility""",
     "u:p": """
+        GetNumIndices
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
         GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
@@ -98,6 +101,7 @@ _FUNCTIONS = {
     "u:sq": "GetEnumAttributeKindForName LookupIntrinsicID",
     "u:psu": "GetMDKindIDInContext",
     "u:psq": "GetSyncScopeID",
+    "i:pu": "GetMaskValue",
     "i:pp": "LinkModules2",
     "i:pip": "VerifyModule",
     "i:ppp": "GetBitcodeModuleInContext2",

@@ -2,7 +2,7 @@
 
 from .builder import Builder
 from .enums import Opcode
-from .values import Block, Instruction, Value
+from .values import Block, Function, Instruction, Value
 
 
 def split_before(instruction: Instruction) -> Block:
@@ -45,3 +45,9 @@ def copy_blocks(blocks: list[Block]) -> tuple[list[Block], dict[Value, Instructi
         for successor in copies.keys() & set(block.successors):
             copy.redirect(successor, copies[successor])
     return list(copies.values()), values
+
+
+def gather_variables(function: Function) -> None:
+    """Moves its allocas, which must have fixed sizes, before all else."""
+    for variable in function.instructions(Opcode.ALLOCA):
+        variable.replace(Builder(function.entry.first).clone(variable))

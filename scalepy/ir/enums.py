@@ -1,6 +1,6 @@
 """The numbers of LLVM's C API."""
 
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 
 
 class Opcode(IntEnum):
@@ -173,3 +173,38 @@ class Predicate(IntEnum):
     SGE = 39
     SLT = 40
     SLE = 41
+
+
+class Outcome(IntFlag):
+    """Of comparing floats."""
+
+    EQUAL = 1
+    GREATER = 2
+    LESS = 4
+    UNORDERED = 8
+
+
+class Update(IntEnum):
+    """What an atomicrmw does."""
+
+    XCHG = 0
+    ADD = 1
+    SUB = 2
+    AND = 3
+    NAND = 4
+    OR = 5
+    XOR = 6
+    MAX = 7
+    MIN = 8
+    UMAX = 9
+    UMIN = 10
+    FADD = 11
+    FSUB = 12
+    FMAX = 13
+    FMIN = 14
+    UINC_WRAP = 15
+    UDEC_WRAP = 16
+    USUB_COND = 17
+    USUB_SAT = 18
+    FMAXIMUM = 19
+    FMINIMUM = 20

@@ -5,7 +5,7 @@ import ctypes
 from scalepy.formats.diagnostics import Location
 
 from .api import Handle, chain, context, llvm, read_text, sized
-from .enums import CallingConvention, Opcode, Ordering, Predicate
+from .enums import CallingConvention, Opcode, Ordering, Outcome, Predicate, Update
 from .types import Type
 
 
@@ -30,6 +30,11 @@ class Operation(Handle):
     def never_overflows(self) -> bool:
         """Whether an add, sub or mul is marked `nsw`."""
         return bool(llvm.GetNSW(self.reference))
+
+    @property
+    def never_carries(self) -> bool:
+        """Likewise `nuw`."""
+        return bool(llvm.GetNUW(self.reference))
 
     def allow_overflow(self) -> None:
         llvm.SetNSW(self.reference, False)
@@ -83,6 +88,16 @@ class Operation(Handle):
         return Predicate(llvm.GetICmpPredicate(self.reference))
 
     @property
+    def outcomes(self) -> Outcome:
+        """Those for which an fcmp is true."""
+        return Outcome(llvm.GetFCmpPredicate(self.reference))
+
+    @property
+    def update(self) -> Update:
+        """Of an atomicrmw."""
+        return Update(llvm.GetAtomicRMWBinOp(self.reference))
+
+    @property
     def ordering(self) -> Ordering:
         """Of a fence or an access. That of a compare-and-swap is for its success."""
         read = llvm.GetCmpXchgSuccessOrdering if self.opcode is Opcode.CMPXCHG else llvm.GetOrdering
@@ -96,6 +111,16 @@ class Operation(Handle):
     def field(self) -> int:
         """The first index of an extractvalue."""
         return ctypes.c_uint.from_address(llvm.GetIndices(self.reference)).value
+
+    @property
+    def fields(self) -> list[int]:
+        """The indices of an extractvalue or insertvalue."""
+        indices = ctypes.c_uint * llvm.GetNumIndices(self.reference)
+        return list(indices.from_address(llvm.GetIndices(self.reference)))
+
+    def shuffled_lane(self, lane: int) -> int:
+        """Where a lane of a shufflevector comes from. Negative if from nowhere."""
+        return int(llvm.GetMaskValue(self.reference, lane))
 
     def has_scope(self, name: str) -> bool:
         scope = llvm.GetSyncScopeID(context(), *sized(name))

@@ -103,6 +103,17 @@ class Value(Handle):
             return int(llvm.ConstIntGetSExtValue(self.reference))
         return None
 
+    def constant_bits(self, width: int) -> int:
+        """Those of an integer or float constant that has this many, of any width."""
+        integer = Value(llvm.ConstBitCast(self.reference, Type.integer(width).reference))
+        number = integer.constant_integer
+        return (int(str(integer).split()[-1]) if number is None else number) % (1 << width)
+
+    @property
+    def constant_data(self) -> bytes:
+        """Of a DATA_ARRAY or DATA_VECTOR."""
+        return read_bytes(llvm.GetRawDataValues, self.reference)
+
     @property
     def constant_text(self) -> str | None:
         """The C string that this points to, if it is a constant."""

@@ -19,7 +19,7 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import LIBRARY_SOURCES, native_file
 
 from .launch import Device
-from .probe import probe
+from .probe import OpenclDevice, opencl_devices, probe
 
 _PROGRAM = LIBRARY_SOURCES / "common/health_check.cu"
 _FOLDERS = re.compile(r"(?<![\w/])/(?!dev/)(?:[^/\n:'\"]+/)+")
@@ -51,9 +51,15 @@ def examine(with_libraries: bool) -> Iterator[Finding]:
     for finding in (*by_kind["nvidia"], *by_kind["rocm"]):
         # Beside a GPU that works, one that doesn't is no failure.
         yield replace(finding, state="absent") if kinds and finding.state == "FAILED" else finding
+    listed = opencl_devices()
+    yield from map(_opencl_device, listed)
+    if not listed:
+        yield Finding("absent", "OpenCL", probe("opencl").detail.rpartition("OpenCL: ")[2])
     if all(finding.state == "ok" for finding in needed):
         for kind in kinds or ["emulator"]:
             yield from _try_programs(Device.parse(kind), with_libraries)
+        for each in (each for each in listed if not each.lacks):
+            yield from _try_programs(Device("opencl", name=each.name), with_libraries and each.is_gpu)
 
 
 def _tools() -> Iterator[Finding]:
@@ -98,10 +104,18 @@ def _gpus(kind: str, vendor: str, listing: list[gpus.Gpu]) -> Iterator[Finding]:
         )
 
 
+def _opencl_device(device: OpenclDevice) -> Finding:
+    subject = "OpenCL GPU" if device.is_gpu else "OpenCL CPU"
+    if device.lacks:
+        return Finding("absent", subject, f"{device.name} lacks {device.lacks}")
+    detail = f"{device.name}, without {device.also_lacks}" if device.also_lacks else device.name
+    return Finding("ok", subject, detail, "" if device.is_gpu else "It is used only with --device opencl.")
+
+
 def _try_programs(device: Device, with_libraries: bool) -> Iterator[Finding]:
     checks = {path.parent.name: path for path in sorted(LIBRARY_SOURCES.glob("*/health_check.h"))}
     for library in ("", *(checks if with_libraries else ())):
-        subject = f"{library or 'a kernel'} on {device.kind}"
+        subject = f"{library or 'a kernel'} on {device.name or device.kind}"
         with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
             program = Path(folder, "check")
             flags = [f'-DCHECK="../{library}/health_check.h"', f"-l{library}"] if library else []

@@ -17,10 +17,10 @@ from scalepy.toolchain import gpus, toolkit, tools
 from scalepy.toolchain.cache import create_once, digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import HEADERS, data_folder, native_file, native_folder
-from scalepy.toolchain.targets import AMD_TARGETS, DEFAULT_EMULATED_TARGET, EMULATED_TARGETS
+from scalepy.toolchain.targets import AMD_TARGETS, DEFAULT_EMULATED_TARGET, EMULATED_TARGETS, SPIRV_TARGET
 
 from . import sanitizers, stand_ins
-from .probe import probe
+from .probe import opencl_devices, probe
 
 _EMULATED = [target.name for target in EMULATED_TARGETS]
 # For a program with code for several. The first two are tested most.
@@ -29,18 +29,22 @@ _PREFERRED = (DEFAULT_EMULATED_TARGET, "gfx942", *_EMULATED)
 
 @dataclass(frozen=True)
 class Device:
-    # nvidia, rocm or emulator.
+    # nvidia, rocm, opencl or emulator.
     kind: str
     emulated: tuple[str, ...] = ()
+    # Of an OpenCL device: a part of its name.
+    name: str = ""
 
     @staticmethod
     def parse(text: str) -> Device:
         kind, _, names = text.partition(":")
         if text in ("nvidia", "rocm"):
             return Device(kind)
+        if kind == "opencl":
+            return Device(kind, name=names)
         if kind != "emulator":
             raise ScalepyError(
-                f"unknown device '{text}'; use nvidia, rocm or emulator:{DEFAULT_EMULATED_TARGET}"
+                f"unknown device '{text}'; use nvidia, rocm, opencl or emulator:{DEFAULT_EMULATED_TARGET}"
             )
         emulated = tuple((names or DEFAULT_EMULATED_TARGET).split(","))
         for name in emulated:
@@ -57,7 +61,11 @@ class Device:
             if (rocm := probe("rocm")).works:
                 return Device("rocm")
             print(f"scalepy: warning: this machine's {gpus.Gpu(found[0], rocm.detail)}", file=sys.stderr)
-        name = emulated_for(_targets_in(program)) or DEFAULT_EMULATED_TARGET
+        built = _targets_in(program)
+        for each in opencl_devices() if SPIRV_TARGET.name in built else ():
+            if each.is_gpu and not each.lacks:
+                return Device("opencl", name=each.name)
+        name = emulated_for(built) or DEFAULT_EMULATED_TARGET
         print(f"scalepy: no GPU was found, so this runs on the emulator, as {name}", file=sys.stderr)
         return Device("emulator", (name,))
 
@@ -66,6 +74,8 @@ class Device:
         """What a program must be built for."""
         if self.emulated:
             return [gpus.emulated_as(name, node) for node, name in enumerate(self.emulated, 1)]
+        if self.kind == "opencl":
+            return [SPIRV_TARGET.name]
         listing = gpus.nvidia_listing() if self.kind == "nvidia" else gpus.amd_listing()
         if found := gpus.usable(listing):
             return found
@@ -74,7 +84,9 @@ class Device:
 
     def environment(self, is_sanitized: bool = False) -> dict[str, str]:
         """This process's environment, with the settings that lead our runtime to the device."""
-        environment = dict(os.environ, SCALEPY_BACKEND="nvidia" if self.kind == "nvidia" else "rocm")
+        environment = dict(os.environ, SCALEPY_BACKEND="rocm" if self.emulated else self.kind)
+        if self.name:
+            environment["SCALEPY_OPENCL_DEVICE"] = self.name
         environment["SCALEPY_COMMAND"] = str(toolkit.toolkit() / "bin/scalepy")
         environment |= sanitizers.environment(bool(self.emulated))
         if self.emulated:

@@ -18,11 +18,30 @@ class Outcome:
     detail: str
 
 
-def probe(backend: str) -> Outcome:
+@dataclass(frozen=True)
+class OpenclDevice:
+    is_gpu: bool
+    name: str
+    # What keeps it from running any kernel, and what only some kernels need.
+    lacks: str
+    also_lacks: str
+
+
+def opencl_devices() -> list[OpenclDevice]:
+    """As libs/runtime/backends/opencl/devices.cpp prints them."""
+    rows = (line.split("\t") for line in _start("opencl", SCALEPY_OPENCL_LIST="1").stdout.splitlines())
+    return [OpenclDevice(row[1] == "GPU", *row[2:]) for row in rows if row[0] == "device"]
+
+
+def _start(backend: str, **settings: str) -> subprocess.CompletedProcess[str]:
     """In another process, since a vendor's runtime may crash, and reads its settings only once."""
     command = [sys.executable, "-P", "-m", __name__]
-    environment = dict(os.environ, SCALEPY_BACKEND=backend)
-    done = subprocess.run(command, env=environment, capture_output=True, errors="replace", close_fds=False)
+    environment = dict(os.environ, SCALEPY_BACKEND=backend, **settings)
+    return subprocess.run(command, env=environment, capture_output=True, errors="replace", close_fds=False)
+
+
+def probe(backend: str) -> Outcome:
+    done = _start(backend)
     if done.returncode == 0:
         return Outcome(True, done.stdout.strip())
     said = done.stderr.strip().splitlines() or [f"starting it failed with status {done.returncode}"]

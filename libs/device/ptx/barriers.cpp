@@ -31,7 +31,7 @@ template <class Pointer, class T> PTX_INLINE void store(Pointer word, T value) {
 }
 
 PTX_INLINE u32 warps_of(u32 threads) {
-  auto &block = scalepy::launch_info().block;
+  const auto &block = scalepy::launch_info().block;
   return ((threads ? threads : block[0] * block[1] * block[2]) + kWarpSize - 1) / kWarpSize;
 }
 

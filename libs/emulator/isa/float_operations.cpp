@@ -3,6 +3,7 @@
 #include <limits>
 #include <numbers>
 
+#include "abi/two_over_pi.h"
 #include "isa/vector_operation.h"
 
 namespace emulator {
@@ -153,20 +154,6 @@ double sine_of_turns(double turns, int quarters) {
   return value == 0 ? 0 : turned & 2 ? -value : value;
 }
 
-// 53 bits of 2/pi, from the place that matters for reducing `value`.
-double two_over_pi_segment(double value, uint32_t segment) {
-  static constexpr uint64_t kBits[] = {
-      0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
-      0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484, 0xe99c7026b45f7e41, 0x3991d639835339f4,
-      0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7, 0x4f463f669e5fea2d,
-      0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b0000};
-  const int exponent = biased_exponent(value);
-  const int shift = segment % 32 * 53 + std::max(exponent - 1077, 0);
-  const auto word = [](size_t index) { return index < std::size(kBits) ? kBits[index] : 0; };
-  const auto window = (unsigned __int128){word(shift / 64)} << 64 | word(shift / 64 + 1);
-  return std::ldexp(double(uint64_t(window << shift % 64 >> 75)), -53 - shift + (exponent >= 1968 ? 128 : 0));
-}
-
 template <class T> void add_arithmetic(VectorTable &table) {
   const auto subtract = [](T a, T b) -> T { return a - b; };
   table.add("v_add_f#", [](T a, T b) -> T { return a + b; });
@@ -248,7 +235,9 @@ void add_float_operations(VectorTable &table) {
   add_typed<Half>(table, "16");
   add_typed<float>(table, "32");
   add_typed<double>(table, "64");
-  table.add("v_trig_preop_f64", [](double a, uint32_t segment) { return two_over_pi_segment(a, segment); });
+  table.add("v_trig_preop_f64", [](double a, uint32_t segment) {
+    return scalepy::two_over_pi_segment(biased_exponent(a), segment);
+  });
   // In DirectX 9's arithmetic, zero times anything is zero.
   table.add("v_mul_legacy_f32 v_mul_dx9_zero_f32",
             [](float a, float b) { return a == 0 || b == 0 ? 0 : a * b; });

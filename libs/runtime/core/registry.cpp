@@ -3,6 +3,7 @@
 #include <array>
 
 #include "backends/nvidia/open.h"
+#include "backends/opencl/open.h"
 #include "backends/rocm/open.h"
 #include "core/stack.h"
 #include "interface/program_code.h"
@@ -18,12 +19,14 @@ struct Candidate {
   const char *vendor;
   fatbin::Kind own_images;
   Backend (*open)();
+  bool needs_own_images = false;  // or else it is tried only when it is named
 };
 
 // They are tried in this order, but those that the program has no code for come last.
 constexpr Candidate backends[] = {
     {"nvidia", "NVIDIA", fatbin::Kind::cubin, nvidia::open},
     {"rocm", "AMD", fatbin::Kind::code_object, [] { return portable::open(rocm::open()); }},
+    {"opencl", "OpenCL", fatbin::Kind::spirv, [] { return portable::open(opencl::open()); }, true},
 };
 
 // From the back end upwards. Below the core's two, a launch has a CUfunction and never a CUkernel.
@@ -31,7 +34,8 @@ constexpr Layer *layers[] = {trace::save_modules, add_module_functions, add_libr
 
 bool has_code_for(const Candidate &candidate) {
   return std::ranges::any_of(noted_images(), [&](const fatbin::Summary &image) {
-    return image.kind == candidate.own_images || image.kind == fatbin::Kind::ptx;
+    return image.kind == candidate.own_images ||
+           (image.kind == fatbin::Kind::ptx && !candidate.needs_own_images);
   });
 }
 
@@ -46,6 +50,7 @@ OpenedBackend open_backend() {
   for (const Candidate &candidate : candidates) {
     names += (names.empty() ? "" : " or ") + std::string(candidate.name);
     if (!wanted.empty() && wanted != candidate.name) continue;
+    if (wanted.empty() && candidate.needs_own_images && !has_code_for(candidate)) continue;
     try {
       return {candidate.open(), candidate.name};
     } catch (const Unavailable &unavailable) {

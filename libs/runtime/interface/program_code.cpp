@@ -39,8 +39,8 @@ unsigned built_capability() {
   std::lock_guard lock(the<NotedImages>().mutex);
   unsigned lowest = 0;
   for (const fatbin::Summary &image : the<NotedImages>().all) {
-    if (image.kind == fatbin::Kind::code_object && !image.any_capability)
-      lowest = std::min(lowest ?: image.capability, image.capability);
+    const bool is_portable = image.kind == fatbin::Kind::code_object || image.kind == fatbin::Kind::spirv;
+    if (is_portable && !image.any_capability) lowest = std::min(lowest ?: image.capability, image.capability);
   }
   return lowest;
 }

@@ -176,9 +176,8 @@ def _make_step(module: Module, function: Function, frames: dict[Function, _Frame
 
     builder = Builder(dispatch)
     for slot in step.instructions(Opcode.ALLOCA):
-        slot.replace(
-            builder.offset(base, frame.offsets[slot]) if slot in frame.offsets else builder.clone(slot)
-        )
+        moved = builder.offset(base, frame.offsets[slot]) if slot in frame.offsets else builder.clone(slot)
+        slot.replace(builder.to_address_space(moved, slot.type.address_space))
     for parameter in function.parameters:
         parameter.replace_uses(builder.load(parameter.type, builder.offset(base, frame.offsets[parameter])))
     for end in step.instructions(Opcode.RET):

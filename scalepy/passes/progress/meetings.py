@@ -9,11 +9,11 @@ from scalepy.ir import Builder, Function, Instruction, Linkage, Module, Opcode, 
 
 EVERY_LANE = -1
 
-_PREFIX = "scalepy.meet."
+PREFIX = "scalepy.meet."
 # Stands before code that needs its lanes together but is no single routine, such as a matrix instruction.
 GATE = "gate"
 # Not a meeting, but hidden like one, so that a mask that comes from it can be told.
-_ACTIVE_MASK = "scalepy.active_mask"
+ACTIVE_MASK = "scalepy.active_mask"
 _ALIGNED_MARKER = "__scalepy_converge_aligned"
 _MARKERS = ("__scalepy_converge", "__scalepy_converge_block", _ALIGNED_MARKER)
 BLOCK_KINDS = ("block_barrier", "block_count")
@@ -29,19 +29,19 @@ def hide(module: Module) -> None:
         mask = marker.arguments[0] if marker.arguments else Value.integer(32, EVERY_LANE)
         routines = [] if marker.callee.name == _ALIGNED_MARKER else _routines_after(marker)
         for call in routines:
-            _hide_call(module, call, _PREFIX + call.callee.name.removeprefix(ROUTINE_PREFIX), [mask])
+            _hide_call(module, call, PREFIX + call.callee.name.removeprefix(ROUTINE_PREFIX), [mask])
         if not routines:
-            Builder(marker).call(_declare(module, _PREFIX + GATE, Type.void(), [mask]), [mask])
+            Builder(marker).call(declare(module, PREFIX + GATE, Type.void(), [mask]), [mask])
         marker.erase()
     for call in module.calls(ROUTINE_PREFIX + "active_mask"):
-        _hide_call(module, call, _ACTIVE_MASK, [])
+        _hide_call(module, call, ACTIVE_MASK, [])
 
 
 def _routines_after(marker: Instruction) -> list[Instruction]:
     found, instruction, last = [], marker, marker.block.terminator
     while (instruction := instruction.following) != last:
         name = instruction.callee.name if instruction.opcode is Opcode.CALL else ""
-        if name in _MARKERS or name.startswith(_PREFIX):
+        if name in _MARKERS or name.startswith(PREFIX):
             break
         if name.startswith(_ROUTINES):
             found.append(instruction)
@@ -52,14 +52,14 @@ def _hide_call(module: Module, call: Instruction, name: str, first_arguments: li
     routine, arguments = call.callee, first_arguments + call.arguments
     assert isinstance(routine, Function)
     routine.linkage = Linkage.EXTERNAL  # so that it outlives the optimiser
-    call.replace(Builder(call).call(_declare(module, name, call.type, arguments), arguments))
+    call.replace(Builder(call).call(declare(module, name, call.type, arguments), arguments))
 
 
-def _declare(module: Module, name: str, result: Type, arguments: list[Value]) -> Function:
+def declare(module: Module, name: str, result: Type, arguments: list[Value]) -> Function:
     function = module.declare(name, result, [argument.type for argument in arguments])
     for attribute in ("convergent", "nounwind", "willreturn", "nofree"):
         function.add_attribute(attribute)
-    if name == _ACTIVE_MASK or is_exchange(name.removeprefix(_PREFIX)):
+    if name == ACTIVE_MASK or is_exchange(name.removeprefix(PREFIX)):
         function.add_attribute("memory", 0b1100)  # touches only memory that the program cannot name
     return function
 
@@ -67,7 +67,7 @@ def _declare(module: Module, name: str, result: Type, arguments: list[Value]) ->
 def kind(instruction: Instruction) -> str:
     """The routine's name if the instruction is a meeting, or else nothing."""
     name = instruction.callee.name if instruction.opcode is Opcode.CALL else ""
-    return name.removeprefix(_PREFIX) if name.startswith(_PREFIX) else ""
+    return name.removeprefix(PREFIX) if name.startswith(PREFIX) else ""
 
 
 def is_exchange(kind: str) -> bool:
@@ -75,13 +75,11 @@ def is_exchange(kind: str) -> bool:
 
 
 def is_active_mask(value: Value) -> bool:
-    return (
-        isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == _ACTIVE_MASK
-    )
+    return isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == ACTIVE_MASK
 
 
 def calls(module: Module) -> list[Instruction]:
-    return [call for each in module.functions if each.name.startswith(_PREFIX) for call in each.calls]
+    return [call for each in module.functions if each.name.startswith(PREFIX) for call in each.calls]
 
 
 def reveal(module: Module) -> bool:
@@ -91,7 +89,7 @@ def reveal(module: Module) -> bool:
             call.replace(Builder(call).call(routine, call.arguments[1:]))
         else:
             call.erase()
-    for call in module.calls(_ACTIVE_MASK):
+    for call in module.calls(ACTIVE_MASK):
         call.replace(Builder(call).call(module.declare(ROUTINE_PREFIX + "active_mask", call.type)))
     kept = [each for each in module.definitions if each.name.startswith(ROUTINE_PREFIX) and not each.is_local]
     for routine in kept:

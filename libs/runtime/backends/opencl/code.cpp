@@ -1,0 +1,273 @@
+// SPIR-V images, which docs/formats.md specifies, and launching their kernels. The driver compiles each at
+// its first launch.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "abi/spirv.h"
+#include "backends/opencl/platform.h"
+
+namespace scalepy::opencl {
+namespace {
+
+using spirv::number;
+
+class ImageReader {
+ public:
+  explicit ImageReader(std::string_view code) : rest_(code) {}
+
+  uint64_t number() {
+    uint64_t value;
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    return value;
+  }
+
+  std::string_view text() {
+    const std::string_view found = take(number());
+    take(-found.size() % 8);
+    return found;
+  }
+
+ private:
+  std::string_view take(size_t bytes) {
+    require(bytes <= rest_.size(), CUDA_ERROR_INVALID_IMAGE);
+    const std::string_view taken = rest_.substr(0, bytes);
+    rest_.remove_prefix(bytes);
+    return taken;
+  }
+
+  std::string_view rest_;
+};
+
+// The values of a kernel's specialisation constants. One that it lacks is zero.
+struct Settings {
+  uint32_t stack_bytes, is_later_part;
+  auto operator<=>(const Settings &) const = default;
+};
+
+// A kernel as the driver has compiled it.
+struct Built {
+  ~Built() {
+    if (failure()) return;
+    if (kernel) cl::ReleaseKernel(kernel);
+    if (program) cl::ReleaseProgram(program);
+  }
+
+  cl::Program program = nullptr;
+  cl::Kernel kernel = nullptr;
+  size_t most_threads;
+  std::mutex mutex;  // held from setting its arguments until it is queued
+};
+
+struct LoadedKernel {
+  uint64_t needs, dynamic_shared_start;
+  std::string_view spirv;
+  char *data;
+
+  std::mutex mutex;
+  std::map<Settings, std::shared_ptr<Built>> built;
+};
+
+struct LoadedImage {
+  char *data = nullptr;
+  std::map<std::string_view, uint64_t> variables;
+  std::map<std::string_view, LoadedKernel> kernels;
+};
+
+LoadedImage &image_of(Module module) { return *reinterpret_cast<LoadedImage *>(module); }
+
+void check_needs(cl::Device device, const LoadedKernel &kernel, const std::string &name) {
+  const std::tuple<unsigned, const char *, const char *> extensions[] = {
+      {number("needs_doubles"), "cl_khr_fp64", "doubles"},
+      {number("needs_wide_atomics"), "cl_khr_int64_extended_atomics", "64-bit atomic operations"},
+  };
+  for (const auto &[need, extension, what] : extensions) {
+    if (kernel.needs & need && !cl::has_extension(device, extension))
+      fail(CUDA_ERROR_NOT_SUPPORTED, name + " uses " + what + ", which this OpenCL device lacks");
+  }
+}
+
+std::shared_ptr<Built> build(cl::Context context, cl::Device device, const LoadedKernel &kernel,
+                             const std::string &name, Settings settings) {
+  check_needs(device, kernel, name);
+  const auto built = std::make_shared<Built>();
+  cl::Status status;
+  built->program = cl::CreateProgramWithIL(context, kernel.spirv.data(), kernel.spirv.size(), &status);
+  if (status)
+    fail(CUDA_ERROR_INVALID_IMAGE,
+         "OpenCL refuses the SPIR-V of " + name + ": error " + std::to_string(status));
+  const auto specialize = [&](uint32_t constant, uint32_t value) {
+    cl::check(cl::SetProgramSpecializationConstant(built->program, constant, sizeof value, &value),
+              "specialise a kernel");
+  };
+  if (kernel.needs & number("needs_stack_bytes"))
+    specialize(number("stack_bytes_constant"), settings.stack_bytes);
+  if (kernel.needs & number("needs_later_part"))
+    specialize(number("later_part_constant"), settings.is_later_part);
+  // A device that cannot divide as CUDA does must refuse this option.
+  const char *const options = "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt";
+  if ((status = cl::BuildProgram(built->program, 1, &device, options, nullptr, nullptr))) {
+    fail(CUDA_ERROR_INVALID_IMAGE,
+         "OpenCL cannot compile " + name + ": error " + std::to_string(status) + "\n" +
+             cl::text_of(cl::GetProgramBuildInfo, built->program, device, cl::PROGRAM_BUILD_LOG));
+  }
+  built->kernel = cl::CreateKernel(built->program, "entry", &status);
+  cl::check(status, "find a kernel");
+  status = cl::GetKernelWorkGroupInfo(built->kernel, device, cl::KERNEL_WORK_GROUP_SIZE,
+                                      sizeof built->most_threads, &built->most_threads, nullptr);
+  cl::check(status, "describe a kernel");
+  // Pointers arrive as numbers, so the driver cannot know which memory a kernel uses.
+  for (const uint32_t access :
+       {cl::KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, cl::KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+        cl::KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL}) {
+    const uint32_t yes = 1;
+    cl::check(cl::SetKernelExecInfo(built->kernel, access, sizeof yes, &yes), "open memory to a kernel");
+  }
+  return built;
+}
+
+size_t shared_bytes_of(const LoadedKernel &kernel, const gpu::Launch &launch, size_t threads) {
+  const size_t own =
+      std::max<size_t>((kernel.dynamic_shared_start + launch.dynamic_shared_bytes + 15) / 16 * 16, 16);
+  return own +
+         (kernel.needs & number("needs_mailboxes") ? (threads + 31) / 32 * sizeof(spirv::WarpMailboxes) : 0);
+}
+
+// It ends either form of the hidden argument.
+LaunchInfo common_info(const gpu::Launch &launch) {
+  LaunchInfo info;
+  std::memcpy(&info, static_cast<const char *>(launch.arguments.back()) + launch.hidden_bytes - sizeof info,
+              sizeof info);
+  info.dynamic_shared_bytes = launch.dynamic_shared_bytes;
+  return info;
+}
+
+std::vector<uint64_t> argument_words(const gpu::Launch &launch) {
+  const auto &parameters = launch.kernel.parameters;
+  std::vector<uint64_t> words(
+      parameters.empty() ? 0 : (parameters.back().offset + parameters.back().size + 7) / 8);
+  for (size_t index = 0; const auto [offset, size] : parameters)
+    std::memcpy(reinterpret_cast<char *>(words.data()) + offset, launch.arguments[index++], size);
+  return words;
+}
+
+}  // namespace
+
+Module Platform::load(std::string &code) {
+  ImageReader reader(code);
+  auto image = std::make_unique<LoadedImage>();
+  const uint64_t data_bytes = reader.number();
+  std::string initial(reader.text());
+  require(initial.size() <= data_bytes, CUDA_ERROR_INVALID_IMAGE);
+  std::vector<uint64_t> pointers;
+  for (uint64_t count = reader.number(); count; count--) {
+    pointers.push_back(reader.number());
+    require(pointers.back() < initial.size() && initial.size() - pointers.back() >= 8,
+            CUDA_ERROR_INVALID_IMAGE);
+  }
+  for (uint64_t count = reader.number(); count; count--) {
+    uint64_t &offset = image->variables[reader.text()];
+    offset = reader.number();
+    require(offset <= data_bytes, CUDA_ERROR_INVALID_IMAGE);
+  }
+  for (uint64_t count = reader.number(); count; count--) {
+    LoadedKernel &kernel = image->kernels[reader.text()];
+    kernel.needs = reader.number();
+    kernel.dynamic_shared_start = reader.number();
+    kernel.spirv = reader.text();
+  }
+
+  if (data_bytes == 0) return reinterpret_cast<Module>(image.release());
+  image->data = static_cast<char *>(allocate(Memory::device, data_bytes));
+  require(image->data != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  for (auto &[name, kernel] : image->kernels) kernel.data = image->data;
+  for (const uint64_t place : pointers) {
+    uint64_t address;
+    std::memcpy(&address, &initial[place], sizeof address);
+    address += uint64_t(image->data);
+    std::memcpy(&initial[place], &address, sizeof address);
+  }
+  // The program's own streams may be held up.
+  const Stream stream = create_stream(false, 0);
+  const CUresult status = attempt([&] {
+    fill(stream, image->data, 0, 1, data_bytes);
+    if (!initial.empty()) copy(stream, {image->data, 0}, {initial.data(), 0}, initial.size(), 1);
+    wait(stream);
+  });
+  destroy(stream);
+  check(status);
+  return reinterpret_cast<Module>(image.release());
+}
+
+void Platform::unload(Module module) noexcept {
+  release(image_of(module).data);
+  delete &image_of(module);
+}
+
+Function Platform::find_function(Module module, const std::string &symbol) {
+  auto &kernels = image_of(module).kernels;
+  const auto entry = kernels.find(symbol);
+  return entry == kernels.end() ? nullptr : reinterpret_cast<Function>(&entry->second);
+}
+
+void *Platform::find_variable(Module module, const std::string &symbol) {
+  const LoadedImage &image = image_of(module);
+  const auto entry = image.variables.find(symbol);
+  return entry == image.variables.end() ? nullptr : image.data + entry->second;
+}
+
+void Platform::launch(Stream stream, const gpu::Launch &launch) {
+  check(failure());
+  Queue &queue = queue_of(stream);
+  LoadedKernel &kernel = *reinterpret_cast<LoadedKernel *>(launch.function);
+  const std::string &name = launch.kernel.name;
+  const LaunchInfo common = common_info(launch);
+  Settings settings = {0, kernel.needs & number("needs_later_part") && common.first_block_x};
+  if (kernel.needs & number("needs_stack_bytes")) {
+    std::lock_guard lock(mutex_);
+    settings.stack_bytes = (units_[queue.number].stack_bytes + 127) / 128 * 128;
+  }
+  std::unique_lock lock(kernel.mutex);
+  if (!kernel.built[settings]) kernel.built[settings] = build(context_, queue.device, kernel, name, settings);
+  const std::shared_ptr<Built> built = kernel.built[settings];
+  lock.unlock();
+
+  std::array<size_t, 3> local, global;
+  for (int axis = 0; axis < 3; axis++) {
+    local[axis] = launch.block[axis];
+    global[axis] = local[axis] * launch.grid[axis];
+  }
+  const size_t threads = local[0] * local[1] * local[2],
+               shared_bytes = shared_bytes_of(kernel, launch, threads);
+  if (threads > built->most_threads ||
+      shared_bytes > cl::number_of(queue.device, cl::DEVICE_LOCAL_MEM_SIZE)) {
+    fail(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+         "this OpenCL device cannot run " + name + " with " + std::to_string(threads) + " threads and " +
+             std::to_string(shared_bytes) + " bytes of shared memory in a block");
+  }
+
+  std::vector<uint64_t> words = argument_words(launch);
+  std::shared_ptr<void> buffer;
+  if (words.size() > number("most_argument_words")) {
+    buffer = pinned_copy({reinterpret_cast<char *>(words.data()), 8 * words.size()});
+    words = {uint64_t(buffer.get())};
+  }
+  const auto clock = kernel.needs & number("needs_clock") ? running_clock() : nullptr;
+  const spirv::SpirvLaunchInfo info = {common, uint64_t(kernel.data), uint64_t(clock.get()), ++launches_};
+  const auto hidden = std::bit_cast<std::array<uint64_t, number("hidden_words")>>(info);
+  words.insert(words.begin(), hidden.begin(), hidden.end());
+
+  const auto run = [built, buffer, clock, words = std::move(words), shared_bytes, local,
+                    global](cl::CommandQueue native) {
+    std::lock_guard lock(built->mutex);
+    cl::check(cl::SetKernelArg(built->kernel, 0, shared_bytes, nullptr), "give a kernel its shared memory");
+    for (uint32_t index = 1; const uint64_t word : words)
+      cl::check(cl::SetKernelArg(built->kernel, index++, sizeof word, &word), "give a kernel its arguments");
+    cl::check(cl::EnqueueNDRangeKernel(native, built->kernel, 3, nullptr, global.data(), local.data(), 0,
+                                       nullptr, nullptr),
+              "launch a kernel");
+  };
+  queue.add({run, true});
+}
+
+}  // namespace scalepy::opencl

@@ -1,0 +1,1 @@
+"""The passes that only the back end for OpenCL devices needs."""

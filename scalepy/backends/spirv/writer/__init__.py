@@ -1,0 +1,1 @@
+"""Writes one kernel as a SPIR-V module. Start at `kernel.py`."""
