@@ -1,13 +1,55 @@
 // Streams, their work other than kernels, and events.
 #include <atomic>
 #include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
 
 #include "backends/rocm/platform.h"
+#include "interface/handles.h"
 
 namespace scalepy::rocm {
 namespace {
 
 constinit std::atomic<size_t> unfinished_host_calls = 0;
+
+// HIP reads and writes an event's stream even after destroying it. So a stream lasts until no event's latest
+// record is in it.
+class StreamUsers {
+ public:
+  void add(Stream stream) {
+    std::lock_guard lock(mutex_);
+    counts_[stream]++;
+  }
+
+  // The null stream stands for none.
+  void move(Event event, Stream stream) {
+    std::lock_guard lock(mutex_);
+    if (const auto earlier = streams_.extract(event)) release(earlier.mapped());
+    if (!stream) return;
+    streams_[event] = stream;
+    counts_[stream]++;
+  }
+
+  // Gives every stream that nothing uses now. Destroying one may wait, which an event's calls must not.
+  std::vector<Stream> remove(Stream stream) {
+    std::lock_guard lock(mutex_);
+    release(stream);
+    return std::exchange(unused_, {});
+  }
+
+ private:
+  void release(Stream stream) {
+    if (--counts_[stream] > 0) return;
+    counts_.erase(stream);
+    unused_.push_back(stream);
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<Event, Stream> streams_;
+  std::unordered_map<Stream, size_t> counts_;
+  std::vector<Stream> unused_;
+};
 
 struct HostCall {
   HostCall(void (*function)(void *), void *argument) : function(function), argument(argument) {
@@ -39,10 +81,14 @@ Stream Platform::create_stream(bool blocking, int priority) {
   Stream stream;
   call(hip::StreamCreateWithPriority, &stream, blocking ? hip::hipStreamDefault : hip::hipStreamNonBlocking,
        priority);
+  the<StreamUsers>().add(stream);
   return stream;
 }
 
-void Platform::destroy(Stream stream) noexcept { status_of(hip::StreamDestroy, stream); }
+void Platform::destroy(Stream stream) noexcept {
+  for (const Stream unused : the<StreamUsers>().remove(stream)) status_of(hip::StreamDestroy, unused);
+}
+
 bool Platform::is_idle(Stream stream) { return is_ready(status_of(hip::StreamQuery, stream)); }
 
 // HIP has one thread for host functions. hipStreamSynchronize often needs it, and hipEventSynchronize does
@@ -102,8 +148,16 @@ Event Platform::create_event(unsigned cuda_flags) {
   return event;
 }
 
-void Platform::destroy(Event event) noexcept { status_of(hip::EventDestroy, event); }
-void Platform::record(Event event, Stream stream) { call(hip::EventRecord, event, stream); }
+void Platform::destroy(Event event) noexcept {
+  the<StreamUsers>().move(event, nullptr);
+  status_of(hip::EventDestroy, event);
+}
+
+void Platform::record(Event event, Stream stream) {
+  call(hip::EventRecord, event, stream);
+  the<StreamUsers>().move(event, stream);
+}
+
 void Platform::make_wait(Stream stream, Event event) { call(hip::StreamWaitEvent, stream, event, 0); }
 bool Platform::is_done(Event event) { return is_ready(status_of(hip::EventQuery, event)); }
 void Platform::wait(Event event) { call(hip::EventSynchronize, event); }
