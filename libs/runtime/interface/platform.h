@@ -112,7 +112,8 @@ class Platform {
   virtual Stream create_stream(bool blocking, int priority) = 0;
   virtual void destroy(Stream stream) noexcept = 0;
   virtual bool is_idle(Stream stream) = 0;
-  virtual void wait(Stream stream) = 0;  // even while another stream is held up by a host function
+  // Neither this nor synchronize() holds up other threads' calls, or needs a host function to end.
+  virtual void wait(Stream stream) = 0;
 
   // Work for a stream. A copy of ordinary host memory may wait for the stream.
   virtual void copy(Stream stream, Rows target, Rows source, size_t row_bytes, size_t rows) = 0;
@@ -131,7 +132,7 @@ class Platform {
   virtual void record(Event event, Stream stream) = 0;
   virtual void make_wait(Stream stream, Event event) = 0;
   virtual bool is_done(Event event) = 0;
-  virtual void wait(Event event) = 0;
+  virtual void wait(Event event) = 0;  // may hold up other threads' calls on that event
   virtual float milliseconds_between(Event start, Event end) = 0;
 
   // Code, which may be changed as it loads, and outlives its module. A search that finds nothing gives null.

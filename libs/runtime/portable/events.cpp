@@ -1,4 +1,5 @@
 // Events, and making streams and contexts wait for them.
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -24,11 +25,35 @@ void report_after(const Event &event) {
   event.context->check_health();
 }
 
-void wait_for_shared(const Event &event) {
-  const auto is_done = event.shared->latest_record();
-  for (auto pause = shortest_pause; !is_done(); pause = std::min(2 * pause, longest_pause)) {
-    event.context->check_health();
-    std::this_thread::sleep_for(pause);
+std::shared_ptr<gpu::OpaqueEvent> create_native(unsigned flags) {
+  return {platform().create_event(flags), [](gpu::Event event) { platform().destroy(event); }};
+}
+
+std::shared_ptr<gpu::OpaqueEvent> native_of(Event &event) {
+  std::lock_guard lock(event.mutex);
+  return event.native;
+}
+
+// Gives a test of whether the record that is now the latest has completed.
+std::function<bool()> latest_record(Event &event) {
+  if (event.shared) return event.shared->latest_record();
+  return [native = native_of(event)] { return platform().is_done(native.get()); };
+}
+
+// A platform's own wait would keep the event from other threads. The pauses add a 64th to the time at most.
+void poll(const Event &event, const std::function<bool()> &is_done) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds shortest_sleep(50);
+  const bool spins =
+      !(event.flags & CU_EVENT_BLOCKING_SYNC) && !(event.context->flags & CU_CTX_SCHED_BLOCKING_SYNC);
+  for (const auto start = Clock::now(); !is_done();) {
+    if (attempt([&] { event.context->check_health(); })) return;
+    const Clock::duration pause = (Clock::now() - start) / 64;
+    if (spins && pause < shortest_sleep) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::clamp<Clock::duration>(pause, shortest_sleep, longest_pause));
+    }
   }
 }
 
@@ -39,20 +64,19 @@ std::shared_ptr<Event> event_at(CUevent handle) { return the<Events>().at(handle
 void record_event(Event &event, Stream &stream) {
   require(&event.context->device == &stream.context->device, CUDA_ERROR_INVALID_HANDLE);
   if (event.shared) return event.shared->record(stream);
-  platform().record(event.native, stream.native);
+  std::lock_guard lock(event.mutex);
+  if (event.native.use_count() > 1) event.native = create_native(event.flags);
+  platform().record(event.native.get(), stream.native);
   event.recorded = true;
 }
 
-void make_wait(Stream &stream, const Event &event) {
-  if (!event.shared) return platform().make_wait(stream.native, event.native);
-  if (auto is_done = event.shared->latest_record(); !is_done()) hold_stream(stream, std::move(is_done));
+void make_wait(Stream &stream, Event &event) {
+  if (!event.shared) return platform().make_wait(stream.native, native_of(event).get());
+  if (auto is_done = latest_record(event); !is_done()) hold_stream(stream, std::move(is_done));
 }
 
 void destroy_events_of(Context &context) {
-  const auto owned = [&](const Event &event) { return event.context.get() == &context; };
-  for (const auto &event : the<Events>().take_if(owned)) {
-    if (event->native) platform().destroy(event->native);
-  }
+  the<Events>().take_if([&](const Event &event) { return event.context.get() == &context; });
 }
 
 void EventCreate(CUevent *handle, unsigned flags) {
@@ -64,15 +88,14 @@ void EventCreate(CUevent *handle, unsigned flags) {
   if (flags & CU_EVENT_INTERPROCESS) {
     event->shared.emplace();
   } else {
-    event->native = platform().create_event(flags);
+    event->native = create_native(flags);
   }
   *handle = the<Events>().add<CUevent>(event);
 }
 
 void EventDestroy(CUevent handle) {
-  const auto event = the<Events>().take(handle);
+  the<Events>().take(handle);
   check(platform().failure());
-  if (event->native) platform().destroy(event->native);
 }
 
 void EventRecord(CUevent event, CUstream stream) { EventRecordWithFlags(event, stream, 0); }
@@ -102,19 +125,17 @@ void StreamWaitEvent(CUstream stream_handle, CUevent handle, unsigned flags) {
 void EventQuery(CUevent handle) {
   const auto event = real_event_at(handle);
   refuse_unsafe_call_during_capture();
-  const bool is_done = event->shared ? event->shared->latest_record()() : platform().is_done(event->native);
-  require(is_done, CUDA_ERROR_NOT_READY);
+  require(latest_record(*event)(), CUDA_ERROR_NOT_READY);
   report_after(*event);
 }
 
 void EventSynchronize(CUevent handle) {
   const auto event = real_event_at(handle);
   refuse_unsafe_call_during_capture();
-  if (event->shared) {
-    wait_for_shared(*event);
-  } else {
-    platform().wait(event->native);
-  }
+  const auto native = native_of(*event);
+  poll(*event, latest_record(*event));
+  // After a kernel has failed, its other threads may have more to say.
+  if (native && !platform().is_done(native.get())) platform().wait(native.get());
   report_after(*event);
 }
 
@@ -123,7 +144,7 @@ void EventElapsedTime(float *milliseconds, CUevent start_handle, CUevent end_han
   const auto start = real_event_at(start_handle), end = real_event_at(end_handle);
   require(start->recorded && end->recorded && !((start->flags | end->flags) & CU_EVENT_DISABLE_TIMING),
           CUDA_ERROR_INVALID_HANDLE);
-  *milliseconds = platform().milliseconds_between(start->native, end->native);
+  *milliseconds = platform().milliseconds_between(native_of(*start).get(), native_of(*end).get());
 }
 
 void CtxRecordEvent(CUcontext handle, CUevent event) {

@@ -35,8 +35,9 @@ struct Stream {
 };
 
 struct Event {
-  gpu::Event native = nullptr;  // unless it is shared
   std::optional<SharedEvent> shared;
+  std::mutex mutex;                          // guards the next
+  std::shared_ptr<gpu::OpaqueEvent> native;  // unless it is shared; whoever holds a copy keeps its record
   std::shared_ptr<Context> context;
   unsigned flags = 0;
   std::atomic<bool> recorded = false;
@@ -73,7 +74,7 @@ void finish(CUstream handle);
 gpu::Event record_marker(Stream &stream);
 
 void record_event(Event &event, Stream &stream);
-void make_wait(Stream &stream, const Event &event);
+void make_wait(Stream &stream, Event &event);
 void call_on_host(Stream &stream, std::function<void(CUresult)> function);
 
 // For the end of the process: those that have not begun never run.

@@ -19,6 +19,7 @@ struct Gate {
 };
 
 constexpr size_t gates_in_a_block = 1024;
+constexpr std::chrono::microseconds shortest_pause(5);
 
 struct Hold {
   Gate *gate;

@@ -7,8 +7,8 @@
 
 namespace scalepy::portable {
 
-// Between two looks at a value. Each pause is twice the last.
-inline constexpr std::chrono::microseconds shortest_pause(5), longest_pause(500);
+// Between two looks at a value.
+inline constexpr std::chrono::microseconds longest_pause(500);
 
 // Once the stream has come this far, `may_go_on` is asked until it says yes. It must not throw or take long.
 void hold_stream(Stream &stream, std::function<bool()> may_go_on);

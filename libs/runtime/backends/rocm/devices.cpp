@@ -120,8 +120,6 @@ void Platform::set_peer_access(int peer, bool open) {
   if (status != hip::hipErrorPeerAccessAlreadyEnabled) check(status);
 }
 
-void Platform::synchronize() { call(hip::DeviceSynchronize); }
-
 std::pair<size_t, size_t> Platform::free_and_total_bytes() {
   size_t available, total;
   call(hip::MemGetInfo, &available, &total);

@@ -71,6 +71,7 @@ class Platform final : public gpu::Platform {
 
  private:
   uint64_t agent_of(int device);
+  void wait_for_work_now_in(std::span<const Stream> streams);
 };
 
 }  // namespace scalepy::rocm

@@ -11,52 +11,57 @@
 namespace scalepy::rocm {
 namespace {
 
-constinit std::atomic<size_t> unfinished_host_calls = 0;
-
 // HIP reads and writes an event's stream even after destroying it. So a stream lasts until no event's latest
 // record is in it.
-class StreamUsers {
+class Streams {
  public:
-  void add(Stream stream) {
+  using Held = std::shared_ptr<gpu::OpaqueStream>;
+
+  void add(Stream stream, int device) {
+    const Held held(stream, [this](Stream unused) {
+      std::lock_guard lock(mutex_);
+      unused_.push_back(unused);
+    });
     std::lock_guard lock(mutex_);
-    counts_[stream]++;
+    open_[stream] = {held, device};
   }
 
-  // The null stream stands for none.
-  void move(Event event, Stream stream) {
-    std::lock_guard lock(mutex_);
-    if (const auto earlier = streams_.extract(event)) release(earlier.mapped());
-    if (!stream) return;
-    streams_[event] = stream;
-    counts_[stream]++;
-  }
-
-  // Gives every stream that nothing uses now. Destroying one may wait, which an event's calls must not.
+  // Gives every stream that nothing holds now. Destroying one may wait, which other calls must not.
   std::vector<Stream> remove(Stream stream) {
     std::lock_guard lock(mutex_);
-    release(stream);
+    open_.erase(stream);
     return std::exchange(unused_, {});
   }
 
- private:
-  void release(Stream stream) {
-    if (--counts_[stream] > 0) return;
-    counts_.erase(stream);
-    unused_.push_back(stream);
+  // The default stream, which lasts for ever, also stands for none.
+  void note_record(Event event, Stream stream) {
+    std::lock_guard lock(mutex_);
+    records_.erase(event);
+    if (const auto found = open_.find(stream); found != open_.end()) records_[event] = found->second.stream;
   }
 
-  std::mutex mutex_;
-  std::unordered_map<Event, Stream> streams_;
-  std::unordered_map<Stream, size_t> counts_;
+  std::vector<Held> of_device(int device) {
+    std::lock_guard lock(mutex_);
+    std::vector<Held> streams;
+    for (const auto &[stream, entry] : open_) {
+      if (entry.device == device) streams.push_back(entry.stream);
+    }
+    return streams;
+  }
+
+ private:
+  struct Entry {
+    Held stream;
+    int device;
+  };
+
+  std::recursive_mutex mutex_;
+  std::unordered_map<Stream, Entry> open_;
+  std::unordered_map<Event, Held> records_;
   std::vector<Stream> unused_;
 };
 
 struct HostCall {
-  HostCall(void (*function)(void *), void *argument) : function(function), argument(argument) {
-    unfinished_host_calls++;
-  }
-  ~HostCall() { unfinished_host_calls--; }
-
   void (*const function)(void *);
   void *const argument;
   // HIP orders the two threads, but a program's ThreadSanitizer cannot see into it.
@@ -81,25 +86,41 @@ Stream Platform::create_stream(bool blocking, int priority) {
   Stream stream;
   call(hip::StreamCreateWithPriority, &stream, blocking ? hip::hipStreamDefault : hip::hipStreamNonBlocking,
        priority);
-  the<StreamUsers>().add(stream);
+  the<Streams>().add(stream, selected_device);
   return stream;
 }
 
 void Platform::destroy(Stream stream) noexcept {
-  for (const Stream unused : the<StreamUsers>().remove(stream)) status_of(hip::StreamDestroy, unused);
+  for (const Stream unused : the<Streams>().remove(stream)) status_of(hip::StreamDestroy, unused);
 }
 
 bool Platform::is_idle(Stream stream) { return is_ready(status_of(hip::StreamQuery, stream)); }
 
-// HIP has one thread for host functions. hipStreamSynchronize often needs it, and hipEventSynchronize does
-// not.
 void Platform::wait(Stream stream) {
-  if (unfinished_host_calls == 0) return call(hip::StreamSynchronize, stream);
-  const Event event = create_event(CU_EVENT_DISABLE_TIMING);
-  const hip::Status status =
-      status_of(hip::EventRecord, event, stream) ?: status_of(hip::EventSynchronize, event);
-  destroy(event);
-  check(status);
+  if (!is_idle(stream)) wait_for_work_now_in({&stream, 1});
+}
+
+// A record in the default stream would hold up the blocking streams' later work, so it comes last.
+void Platform::synchronize() {
+  const auto streams = the<Streams>().of_device(selected_device);
+  std::vector<Stream> busy;
+  for (const auto &stream : streams) {
+    if (!is_idle(stream.get())) busy.push_back(stream.get());
+  }
+  wait_for_work_now_in(busy);
+  wait(Stream());
+}
+
+// HIP's own waits hold locks that other threads need to go on using the stream, and often need the one thread
+// that runs host functions. To wait for an event that nobody else knows needs neither.
+void Platform::wait_for_work_now_in(std::span<const Stream> streams) {
+  const auto destroyer = [this](Event event) { destroy(event); };
+  std::vector<std::unique_ptr<gpu::OpaqueEvent, decltype(destroyer)>> events;
+  for (const Stream stream : streams) {
+    const auto &event = events.emplace_back(create_event(CU_EVENT_DISABLE_TIMING), destroyer);
+    record(event.get(), stream);
+  }
+  for (const auto &event : events) wait(event.get());
 }
 
 void Platform::copy(Stream stream, Rows target, Rows source, size_t row_bytes, size_t rows) {
@@ -149,13 +170,13 @@ Event Platform::create_event(unsigned cuda_flags) {
 }
 
 void Platform::destroy(Event event) noexcept {
-  the<StreamUsers>().move(event, nullptr);
+  the<Streams>().note_record(event, nullptr);
   status_of(hip::EventDestroy, event);
 }
 
 void Platform::record(Event event, Stream stream) {
   call(hip::EventRecord, event, stream);
-  the<StreamUsers>().move(event, stream);
+  the<Streams>().note_record(event, stream);
 }
 
 void Platform::make_wait(Stream stream, Event event) { call(hip::StreamWaitEvent, stream, event, 0); }
