@@ -1,4 +1,4 @@
-// Events that other processes can record and wait for. They are ours because HIP 6's do not order anything.
+// Events that other processes can record and wait for. Not every platform has ones that order work.
 #pragma once
 
 #include "portable/contexts.h"
