@@ -19,6 +19,9 @@ constinit std::atomic<bool> host_functions_are_stopped = false;
 
 bool is_idle(const Stream &stream) { return platform().is_idle(stream.native); }
 
+// Of a retired stream, under its context's mutex. Another thread may still be going through streams_of().
+bool is_unused(const std::shared_ptr<Stream> &stream) { return stream.use_count() == 1 && is_idle(*stream); }
+
 void destroy_native(Stream &stream) {
   if (!stream.is_legacy()) platform().destroy(stream.native);
   stream.launch_memory->close();
@@ -29,7 +32,7 @@ bool take_over_retired(Stream &stream) {
   std::lock_guard lock(stream.context->mutex);
   auto &retired = stream.context->retired_streams;
   const auto found = std::ranges::find_if(retired, [&](const auto &old) {
-    return old->flags == stream.flags && old->priority == stream.priority && is_idle(*old);
+    return old->flags == stream.flags && old->priority == stream.priority && is_unused(old);
   });
   if (found == retired.end()) return false;
   stream.native = (*found)->native;
@@ -138,7 +141,7 @@ void destroy_idle_retired_streams(Context &context) {
   std::vector<std::shared_ptr<Stream>> idle;
   std::unique_lock lock(context.mutex);
   std::erase_if(context.retired_streams,
-                [&](const auto &stream) { return is_idle(*stream) && idle.emplace_back(stream); });
+                [&](const auto &stream) { return is_unused(stream) && idle.emplace_back(stream); });
   lock.unlock();
   for (const auto &stream : idle) destroy_native(*stream);
 }

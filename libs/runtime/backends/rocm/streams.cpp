@@ -17,13 +17,13 @@ class Streams {
  public:
   using Held = std::shared_ptr<gpu::OpaqueStream>;
 
-  void add(Stream stream, int device) {
+  void add(Stream stream, int device, bool blocking) {
     const Held held(stream, [this](Stream unused) {
       std::lock_guard lock(mutex_);
       unused_.push_back(unused);
     });
     std::lock_guard lock(mutex_);
-    open_[stream] = {held, device};
+    open_[stream] = {held, device, blocking};
   }
 
   // Gives every stream that nothing holds now. Destroying one may wait, which other calls must not.
@@ -33,18 +33,24 @@ class Streams {
     return std::exchange(unused_, {});
   }
 
-  // The default stream, which lasts for ever, also stands for none.
+  // The default stream lasts for ever.
   void note_record(Event event, Stream stream) {
     std::lock_guard lock(mutex_);
     records_.erase(event);
     if (const auto found = open_.find(stream); found != open_.end()) records_[event] = found->second.stream;
   }
 
-  std::vector<Held> of_device(int device) {
+  Held take_record(Event event) {
+    std::lock_guard lock(mutex_);
+    const auto record = records_.extract(event);
+    return record ? record.mapped() : nullptr;
+  }
+
+  std::vector<Held> of_device(int device, bool blocking_only) {
     std::lock_guard lock(mutex_);
     std::vector<Held> streams;
     for (const auto &[stream, entry] : open_) {
-      if (entry.device == device) streams.push_back(entry.stream);
+      if (entry.device == device && (entry.blocking || !blocking_only)) streams.push_back(entry.stream);
     }
     return streams;
   }
@@ -53,6 +59,7 @@ class Streams {
   struct Entry {
     Held stream;
     int device;
+    bool blocking;
   };
 
   std::recursive_mutex mutex_;
@@ -79,6 +86,16 @@ bool is_ready(hip::Status status) {
   return status == hip::hipSuccess;
 }
 
+// Asking about a stream also has HIP write its caches back after its work. While a blocking stream still owes
+// that, each question about the default stream queues work there, and so is answered "not ready".
+bool ask_blocking_streams() {
+  bool are_idle = true;
+  for (const auto &stream : the<Streams>().of_device(selected_device, true)) {
+    are_idle &= is_ready(status_of(hip::StreamQuery, stream.get()));
+  }
+  return are_idle;
+}
+
 }  // namespace
 
 // The side priority is HIP's lowest, and each priority has hardware queues of its own.
@@ -86,7 +103,7 @@ Stream Platform::create_stream(bool blocking, int priority) {
   Stream stream;
   call(hip::StreamCreateWithPriority, &stream, blocking ? hip::hipStreamDefault : hip::hipStreamNonBlocking,
        priority);
-  the<Streams>().add(stream, selected_device);
+  the<Streams>().add(stream, selected_device, blocking);
   return stream;
 }
 
@@ -94,7 +111,9 @@ void Platform::destroy(Stream stream) noexcept {
   for (const Stream unused : the<Streams>().remove(stream)) status_of(hip::StreamDestroy, unused);
 }
 
-bool Platform::is_idle(Stream stream) { return is_ready(status_of(hip::StreamQuery, stream)); }
+bool Platform::is_idle(Stream stream) {
+  return (stream || ask_blocking_streams()) && is_ready(status_of(hip::StreamQuery, stream));
+}
 
 void Platform::wait(Stream stream) {
   if (!is_idle(stream)) wait_for_work_now_in({&stream, 1});
@@ -102,7 +121,7 @@ void Platform::wait(Stream stream) {
 
 // A record in the default stream would hold up the blocking streams' later work, so it comes last.
 void Platform::synchronize() {
-  const auto streams = the<Streams>().of_device(selected_device);
+  const auto streams = the<Streams>().of_device(selected_device, false);
   std::vector<Stream> busy;
   for (const auto &stream : streams) {
     if (!is_idle(stream.get())) busy.push_back(stream.get());
@@ -170,11 +189,12 @@ Event Platform::create_event(unsigned cuda_flags) {
 }
 
 void Platform::destroy(Event event) noexcept {
-  the<Streams>().note_record(event, nullptr);
+  const Streams::Held stream = the<Streams>().take_record(event);
   status_of(hip::EventDestroy, event);
 }
 
 void Platform::record(Event event, Stream stream) {
+  if (!stream) ask_blocking_streams();
   call(hip::EventRecord, event, stream);
   the<Streams>().note_record(event, stream);
 }
