@@ -28,7 +28,7 @@ def first_bytes(path: Path) -> bytes:
         return file.read(64)
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes, executable: bool = False) -> None:
     if path.exists() and not path.is_file():  # /dev/null, or a pipe.
         path.write_bytes(data)
         return
@@ -36,6 +36,8 @@ def write_whole(path: Path, data: bytes) -> None:
     partial = path.with_name(f".scalepy-{os.urandom(8).hex()}.partial")
     try:
         partial.write_bytes(data)
+        if executable:
+            partial.chmod(0o755)
         partial.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None

@@ -23,6 +23,10 @@ _CMAKE_TOOLCHAIN = """# Pass this file to CMake with --toolchain.
 set(CMAKE_CUDA_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/nvcc" CACHE FILEPATH "")
 set(CUDAToolkit_ROOT "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
 set(CUDA_TOOLKIT_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "")
+# The linker in that folder builds the parts of CUDA's libraries that a link calls.
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "\\"-B${CMAKE_CURRENT_LIST_DIR}/bin\\"")
+endforeach()
 """
 
 

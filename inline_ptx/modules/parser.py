@@ -6,7 +6,8 @@ from ..syntax import limits
 from ..syntax.faults import PtxError, did_you_mean
 from ..syntax.lexer import END, is_directive, is_number
 from ..syntax.parser import LINKAGES, SPACES, Parser
-from ..syntax.tree import Declaration, Item, Name, Operand, Vector
+from ..syntax.tree import Declaration, Instruction, Item, Name, Operand, Vector
+from .older_versions import Version, has_defaults, spelled_out
 
 _TUNING = (
     ".maxnreg",
@@ -47,6 +48,7 @@ class Prototype(Item):
 
 class ModuleParser(Parser):
     capability = 0  # of `.target`
+    version: Version = (9, 0)
 
     # module := '.version' NUMBER (directive | function | declarations ';')*
     def module(self) -> list[Item]:
@@ -65,8 +67,10 @@ class ModuleParser(Parser):
     def _outer_item(self) -> list[Item]:
         at, start = self.at, self.position
         if self.accept(".version"):
-            if not is_number(self.take()):
+            major, _, minor = self.take().partition(".")
+            if not all(part.isdecimal() and len(part) < 6 for part in (major, minor)):
                 raise PtxError("expected a version number", at)
+            self.version = int(major), int(minor)
         elif self.accept(".target"):
             self._target()
         elif self.accept(".address_size"):
@@ -143,6 +147,12 @@ class ModuleParser(Parser):
         function.uses_clusters |= word in _CLUSTERS and any(number > 1 for number in numbers)
         if word in (".maxntid", ".reqntid"):
             function.most_threads = numbers
+
+    def instruction(self) -> Instruction:
+        instruction = super().instruction()
+        if has_defaults(self.version, self.capability):
+            instruction.mnemonic = spelled_out(instruction.mnemonic, self.version, self.capability)
+        return instruction
 
     def labelled(self, name: str, at: int) -> list[Item]:
         if self.token not in (".callprototype", ".calltargets"):

@@ -197,4 +197,9 @@ const char *cusparseGetErrorString(cusparseStatus_t status);
 
 __SCALEPY_END_C
 
+/* A program that declares CUDA 11's names itself defines SCALEPY_NO_OLDER_FORMS. */
+#ifndef SCALEPY_NO_OLDER_FORMS
+#include "scalepy/api/sparse_older_forms.h"
+#endif
+
 #endif

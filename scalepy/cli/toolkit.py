@@ -13,7 +13,7 @@ Libraries = Annotated[
 ]
 
 
-def toolkit(targets: Targets = "", libraries: Libraries = "all") -> None:
+def toolkit(targets: Targets = "", libraries: Libraries = "none") -> None:
     """Print the path of a folder shaped like a CUDA toolkit."""
     print(
         toolkits.prepare(targets, {"all": records.names(), "none": []}.get(libraries, libraries.split(",")))

@@ -145,6 +145,13 @@ def _library(name: str, default_targets: str, output: str, *words: str) -> None:
     write_whole(Path(output), links.archive_for(name, words, targets))
 
 
+def _shared_library(name: str, targets: str) -> None:
+    """Prints the path, and a zero."""
+    from .libraries import links
+
+    sys.stdout.buffer.write(bytes(links.deferred_library(name, targets.split(","))) + b"\0")
+
+
 def _host_link(*arguments: str) -> int:
     from .libraries import links
 
@@ -233,6 +240,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "link": _link,
     "join": _join,
     "library": _library,
+    "shared-library": _shared_library,
     "host-link": _host_link,
     "archive": _archive,
     "host": _host,

@@ -40,6 +40,7 @@ def declared() -> frozenset[str]:
 def failing() -> frozenset[str]:
     rows = [row for library in records.libraries() for row in library.functions.values()]
     symbols = api_tables.nvidia_only() | {row.symbol for row in rows if not row.works_on_amd}
+    symbols |= {constant for library in records.libraries() for constant in library.refused}
     # Programs also reach a symbol through a macro, or an inline function that is named for it.
     lines = (line.split() for line in _preprocessed().splitlines())
     macros = {words[1]: words[2] for words in lines if len(words) == 3 and words[0] == "#define"}

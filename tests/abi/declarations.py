@@ -25,6 +25,10 @@ def syntax_tree(source, flags):
     return json.loads(_clang(source, flags, "-fsyntax-only", "-Xclang", "-ast-dump=json"))["inner"]
 
 
+def macro_names(source, flags):
+    return {line.split()[1].partition("(")[0] for line in _clang(source, flags, "-E", "-dM").splitlines()}
+
+
 def _field_paths(record):
     nested = []
     for member in record.get("inner", []):

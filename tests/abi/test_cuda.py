@@ -7,7 +7,7 @@ import pytest
 
 from scalepy.toolchain import tools
 from scalepy.toolchain.folders import HEADERS, native_file
-from tests.abi.declarations import _clang, evaluate, facts, syntax_tree
+from tests.abi.declarations import evaluate, facts, macro_names, syntax_tree
 from tests.support import needs_ptxas, package_folder
 
 DRIVER = ["cuda.h", "cudaGL.h", "cudaEGL.h", "cudaVDPAU.h"]
@@ -53,7 +53,7 @@ def flags(tmp_path_factory):
 
 
 def names(flags):
-    found = {line.split()[1].partition("(")[0] for line in _clang(SOURCE, flags, "-E", "-dM").splitlines()}
+    found = macro_names(SOURCE, flags)
     for node in syntax_tree(SOURCE, flags):
         constants = node.get("inner", []) if node["kind"] == "EnumDecl" else []
         found |= {each.get("name", "") for each in (node, *constants)}

@@ -10,8 +10,8 @@ from tests.abi.declarations import evaluate, facts, syntax_tree
 from tests.abi.headers import nvidia_headers
 from tests.support import needs_ptxas
 
-# C++'s names for types depend on their tags, which are not part of the C interface.
-LEFT_OUT = r"RESERVED|typeid"
+# C++ links by the names of types, so those count. The functions' own are compared as C sees them.
+LEFT_OUT = r"RESERVED|typeid\(&"
 SIZED = [
     f"cublasLt{name}_t"
     for name in (
@@ -52,7 +52,7 @@ def prototypes(source, flags, names):
 @pytest.mark.parametrize("header", ["cublas_v2.h", "cublasLt.h", "cufft.h", "curand.h", "cusparse.h"])
 def test_declarations(tmp_path, header):
     source, names = f"#include <{header}>\n", "(?i)" + re.match("[a-z]+", header)[0]
-    ours, theirs = [f"-I{HEADERS}"], nvidias_flags()
+    ours, theirs = [f"-I{HEADERS}", "-DSCALEPY_NO_OLDER_FORMS"], nvidias_flags()
     assert prototypes(source, ours, names) == prototypes(source, theirs, names)
     values = {fact for fact in facts(source, theirs, names) if not re.search(LEFT_OUT, fact)}
     values |= {f"sizeof({name})" for name in SIZED if name.startswith(header[:-2])}

@@ -53,8 +53,9 @@ def test_the_systems_older_cmake(project):
 
 
 def test_cmake_toolchain_file(project):
-    root = scalepy("toolkit", "--targets", "gfx1100", "--libraries", "cublas").stdout.strip()
-    project(f"cmake -B build --toolchain '{root}/scalepy.cmake' && cmake --build build", uses_exports=False)
+    root = scalepy("toolkit", "--targets", "gfx1100").stdout.strip()
+    commands = f"cmake -B build --toolchain '{root}/scalepy.cmake' && cmake --build build 2>&1"
+    assert "left for scalepy to build" not in project(commands, uses_exports=False)
 
 
 def test_make_rebuilds_only_what_changed(project):

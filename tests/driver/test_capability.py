@@ -30,7 +30,7 @@ int main() {
 }
 """
 
-pytestmark = pytest.mark.xdist_group("build systems")  # which builds the toolkit's libraries too
+pytestmark = pytest.mark.xdist_group("build systems")
 
 
 @pytest.fixture
@@ -40,8 +40,7 @@ def source(tmp_path):
 
 
 def ask(command, capability):
-    unbuilt = ["--libraries=none"] if command == "toolkit" else []
-    done = scalepy(command, "--targets=gfx1100", *unbuilt, env=os.environ | {SETTING: capability})
+    done = scalepy(command, "--targets=gfx1100", env=os.environ | {SETTING: capability})
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.libraries import recorder
 from tests.libraries.shared import shared_libraries
-from tests.support import DEVICES, WAVE32, output_of
+from tests.support import DEVICES, WAVE32, build, output_of
 
 HERE = Path(__file__).parent
 SCRIPTS = {
@@ -41,3 +41,13 @@ def test_calls_into_hipsparse(tmp_path):
         == set()
     )
     assert "unknown" not in printed
+
+
+@pytest.fixture(scope="module")
+def older_routines(tmp_path_factory):
+    return build(HERE / "older_sparse.cu", tmp_path_factory.mktemp("older") / "program")
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_routines_of_cuda_11(older_routines, device):
+    assert output_of(older_routines, device) == "done\n"

@@ -40,6 +40,8 @@ def test_the_command(tmp_path):
         ("int n = CUBLASLT_MATMUL_TILE_8x8;", []),
         ("cublasLtEmulationDescInit(d);", ["cublasLtEmulationDescInit"]),
         ("if (ok && cusolverSpDcsrlsvqr(h)) {}", ["cusolverSpDcsrlsvqr"]),
+        ("curandCreateGenerator(&g, CURAND_RNG_QUASI_SOBOL32);", []),
+        ("f(CURAND_RNG_QUASI_SCRAMBLED_SOBOL32);", ["CURAND_RNG_QUASI_SCRAMBLED_SOBOL32"]),
         ("auto solve = cusolverRfSolve;", ["cusolverRfSolve"]),
         ("#define SOLVE cusolverRfSolve\n", ["cusolverRfSolve"]),
         (

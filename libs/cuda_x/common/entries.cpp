@@ -4,20 +4,13 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <atomic>
 #include <new>
 #include <sstream>
 
+#include "cuda_x/common/binding.h"
+
 namespace scalepy::cuda_x {
 namespace {
-
-// Each exported symbol jumps to `target`, with r11 pointing here.
-struct Function {
-  std::atomic<void *> target;  // at first scalepy_bind
-  const char *symbol;
-  Library *library;
-  void *const *own;  // null if only NVIDIA's library has it
-};
 
 // Our shared libraries have NVIDIA's names.
 bool is_this_binary(void *opened) {
@@ -43,7 +36,7 @@ void *open_nvidias(const Library &library) {
 
 }  // namespace
 
-extern "C" [[gnu::used]] void *scalepy_resolve(Function &function) {
+extern "C" void *scalepy_resolve(Function<Library> &function) {
   Library &library = *function.library;
   std::call_once(library.opened, [&] {
     library.nvidia = open_nvidias(library);
@@ -59,41 +52,6 @@ extern "C" [[gnu::used]] void *scalepy_resolve(Function &function) {
   return target;
 }
 
-// As the dynamic loader binds a function: the registers that hold arguments are kept, and the stack is left
-// as it was. So a call is forwarded or refused with no code of its own to compile.
-asm(R"(
-  .pushsection .text
-  .globl scalepy_bind
-  .hidden scalepy_bind
-  .type scalepy_bind, @function
-scalepy_bind:
-  .cfi_startproc
-  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
-  push %\register
-  .cfi_adjust_cfa_offset 8
-  .endr
-  sub $128, %rsp
-  .cfi_adjust_cfa_offset 128
-  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
-  movaps %xmm\number, 16 * \number(%rsp)
-  .endr
-  mov %r11, %rdi
-  call scalepy_resolve
-  mov %rax, %r11
-  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
-  movaps 16 * \number(%rsp), %xmm\number
-  .endr
-  add $128, %rsp
-  .cfi_adjust_cfa_offset -128
-  .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
-  pop %\register
-  .cfi_adjust_cfa_offset -8
-  .endr
-  jmp *%r11
-  .cfi_endproc
-  .popsection
-)");
-
 Problem attempt(const Library &library, const char *symbol, Callback<void> action) {
   try {
     require(!library.nvidia, Problem::not_supported);
@@ -102,6 +60,9 @@ Problem attempt(const Library &library, const char *symbol, Callback<void> actio
   } catch (Problem problem) {
     if (problem == Problem::not_supported) report_unsupported(symbol);
     return problem;
+  } catch (Unsupported unsupported) {
+    report_unsupported(symbol, unsupported.reason);
+    return Problem::not_supported;
   } catch (const std::bad_alloc &) {
     return Problem::no_memory;
   }

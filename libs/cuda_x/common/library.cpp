@@ -8,11 +8,14 @@ namespace scalepy::cuda_x {
 
 void fail(Problem problem) { throw problem; }
 
-void report_unsupported(const char *function) {
+void report_unsupported(const char *function, const char *reason) {
   static std::mutex mutex;
   static auto *const reported = new std::set<std::string>;
   std::lock_guard lock(mutex);
-  if (reported->insert(function).second) {
+  if (!reported->insert(function).second) return;
+  if (reason) {
+    std::fprintf(stderr, "scalepy: %s is not supported with these arguments: %s\n", function, reason);
+  } else {
     std::fprintf(stderr, "scalepy: %s is not supported, or not with these arguments\n", function);
   }
 }

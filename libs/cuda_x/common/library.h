@@ -17,6 +17,11 @@ enum class Problem { none, bad_handle, bad_value, no_memory, not_supported, fail
 
 [[noreturn]] void fail(Problem problem);
 
+// Thrown in place of Problem::not_supported, where the function's name would not tell the cause.
+struct Unsupported {
+  const char *reason;
+};
+
 inline void require(bool condition, Problem problem = Problem::bad_value) {
   if (!condition) fail(problem);
 }
@@ -31,7 +36,7 @@ template <class T> T &given(T *pointer, Problem problem = Problem::bad_value) {
 }
 
 // Each function is named once.
-void report_unsupported(const char *function);
+void report_unsupported(const char *function, const char *reason = nullptr);
 void report_choice(const char *library, const char *choice);
 std::string setting(const char *variable);
 bool is_on_nvidia();

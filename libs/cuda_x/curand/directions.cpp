@@ -45,9 +45,9 @@ namespace {
 
 template <class Word, size_t Bits>
 void get_directions(Word (**vectors)[Bits], curandDirectionVectorSet_t set) {
-  require(set != (Bits == 32 ? CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6
-                             : CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6),
-          Problem::not_supported);
+  if (set == (Bits == 32 ? CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6
+                         : CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6))
+    throw no_scrambles;
   require(set == (Bits == 32 ? CURAND_DIRECTION_VECTORS_32_JOEKUO6 : CURAND_DIRECTION_VECTORS_64_JOEKUO6));
   static Word table[sobol_dimensions][Bits];
   static std::once_flag filled;

@@ -58,9 +58,8 @@ template <bool OnHost> void create(Generator **handle, curandRngType_t type) {
     case CURAND_RNG_QUASI_SOBOL64:
       result = new Generator{type, {OnHost}, CURAND_ORDERING_QUASI_DEFAULT};
       return;
-    // NVIDIA's scrambles are not published, and others would give another sequence.
     case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
-    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
+    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64: throw no_scrambles;
     case CURAND_RNG_TEST: fail(Problem::not_supported);
     default: fail(wrong_type);
   }

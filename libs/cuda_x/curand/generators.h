@@ -9,6 +9,9 @@
 
 namespace scalepy::cuda_x::curand {
 
+// rocRAND's are others, and would give another sequence.
+inline constexpr Unsupported no_scrambles = {"NVIDIA's scrambles of Sobol's sequences are not published"};
+
 inline constexpr Problem odd_length = Problem(int(Problem::failed) + 1);
 inline constexpr Problem wrong_type = Problem(int(Problem::failed) + 2);
 curandStatus_t status_of(Problem problem);

@@ -59,15 +59,27 @@ struct __align__(2) _Single {
 #endif
 };
 
-struct __align__(4) _Pair {
+// NVIDIA's pair has a copy constructor of its own, so host code passes it by address, and objects that were
+// built with either header must agree. Device code keeps it in a register.
+#ifdef __CUDA_ARCH__
+#define __SCALEPY_PAIR_ABI __attribute__((trivial_abi))
+#else
+#define __SCALEPY_PAIR_ABI
+#endif
+
+struct __SCALEPY_PAIR_ABI __align__(4) _Pair {
   _Single x, y;
 
   _Pair() = default;
+  __SCALEPY_HOST_DEVICE _Pair(const _Pair &other) { *this = other; }
+  // This one stays trivial, so that a struct of several pairs is moved in one wide access.
+  _Pair &operator=(const _Pair &) = default;
   __host__ __device__ constexpr _Pair(const _Single &first, const _Single &second) : x(first), y(second) {}
   __SCALEPY_HOST_DEVICE _Pair(const _PairRaw &raw) : x(_SingleRaw{raw.x}), y(_SingleRaw{raw.y}) {}
   __SCALEPY_HOST_DEVICE _Pair &operator=(const _PairRaw &raw) { return *this = _Pair(raw); }
   __SCALEPY_HOST_DEVICE operator _PairRaw() const { return __scalepy::bit_cast<_PairRaw>(*this); }
 };
+#undef __SCALEPY_PAIR_ABI
 
 namespace __scalepy {
 __SCALEPY_HOST_DEVICE single_bits bits(const _Single &value) { return bit_cast<single_bits>(value); }

@@ -89,13 +89,19 @@ __SCALEPY_STORE_WORDS(wt)
 }  // namespace __scalepy
 
 // Overloads and not one template, because programs add a template of their own for other types.
-#define __SCALEPY_HINTED_LOAD(name, T)                                                          \
-  __SCALEPY_DEVICE T name(const T *__from) {                                                    \
-    return __builtin_bit_cast(T, __scalepy::name##_word((const __scalepy::__word<T> *)__from)); \
+// __builtin_bit_cast would refuse __half2, which is not trivially copyable.
+#define __SCALEPY_HINTED_LOAD(name, T)                                                \
+  __SCALEPY_DEVICE T name(const T *__from) {                                          \
+    const auto __bits = __scalepy::name##_word((const __scalepy::__word<T> *)__from); \
+    T __value;                                                                        \
+    __builtin_memcpy((void *)&__value, &__bits, sizeof(T));                           \
+    return __value;                                                                   \
   }
-#define __SCALEPY_HINTED_STORE(name, T)                                                                      \
-  __SCALEPY_DEVICE void name(T *__to, T __value) {                                                           \
-    __scalepy::name##_word((__scalepy::__word<T> *)__to, __builtin_bit_cast(__scalepy::__word<T>, __value)); \
+#define __SCALEPY_HINTED_STORE(name, T)                           \
+  __SCALEPY_DEVICE void name(T *__to, T __value) {                \
+    __scalepy::__word<T> __bits;                                  \
+    __builtin_memcpy(&__bits, &__value, sizeof(T));               \
+    __scalepy::name##_word((__scalepy::__word<T> *)__to, __bits); \
   }
 #define __SCALEPY_HINTED_ACCESSES(T) \
   __SCALEPY_HINTED_LOAD(__ldg, T)    \

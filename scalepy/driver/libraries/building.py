@@ -136,6 +136,11 @@ def objects(library: Library, sources: Iterable[Path], targets: Sequence[str], e
     return [*symbols, *(code[source] for source in sorted(code))]
 
 
+def deferred_objects() -> list[Path]:
+    """What the symbols of a library that is not built need."""
+    return [_object(source, []) for source in _with_dependencies([LIBRARY_SOURCES / "common/deferred.cpp"])]
+
+
 def all_sources(library: Library) -> set[Path]:
     return {function.source for function in library.functions.values()}
 

@@ -1,5 +1,6 @@
 """The text that a library's table stands for. libs/cuda_x/common/entries.h is its other half."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -38,34 +39,48 @@ def unit(source: Path) -> str:
     return "\n".join(lines) + "\n"
 
 
+def _symbol(symbol: str, exported: bool, resolve: str, library: str, own: str) -> str:
+    """Assembly: the symbol jumps through its record, a `Function`, which the first call completes."""
+    return f"""
+        .text
+        .weak {symbol}
+        {"" if exported else f".hidden {symbol}"}
+        .type {symbol}, @function
+        {symbol}: lea 1f(%rip), %r11
+        jmp *(%r11)
+        .size {symbol}, . - {symbol}
+        .data
+        .balign 8
+        1: .quad scalepy_bind, {resolve}, 2f, {library}, {own}
+        .section .rodata
+        2: .asciz "{symbol}"
+    """
+
+
 def symbols(library: Library, rows: Iterable[Function], exported: bool) -> str:
-    """Assembly: each symbol jumps through its record, a `Function`, which the first call completes."""
+    """Assembly: the symbols of functions that are linked in."""
     text = _NO_EXECUTABLE_STACK
     for symbol, _, implementation, _ in rows:
         own = f"scalepy_own_{symbol}" if implementation else "0"
-        text += f"""
-            .text
-            .weak {symbol}
-            {"" if exported else f".hidden {symbol}"}
-            .type {symbol}, @function
-            {symbol}: lea 1f(%rip), %r11
-            jmp *(%r11)
-            .size {symbol}, . - {symbol}
-            .data
-            .balign 8
-            1: .quad scalepy_bind, 2f, scalepy_library_{library.prefix}, {own}
-            .section .rodata
-            2: .asciz "{symbol}"
-        """
+        text += _symbol(symbol, exported, "scalepy_resolve", f"scalepy_library_{library.prefix}", own)
     return text
+
+
+def deferred_symbols(library: Library, command: str, warning: str) -> str:
+    """Assembly: all of a library's symbols, for deferred.cpp. A link that takes them prints the warning."""
+    text = f"""{_NO_EXECUTABLE_STACK}
+        .section .gnu.warning
+        .asciz "{warning}"
+        .section .rodata
+        command: .byte {", ".join(map(str, os.fsencode(command)))}, 0
+        .data
+        .balign 8
+        library: .quad command, 0
+    """
+    resolve = "scalepy_resolve_deferred"
+    return text + "".join(_symbol(symbol, False, resolve, "library", "0") for symbol in library.functions)
 
 
 def hiding(symbols: Iterable[str]) -> str:
     """Assembly that makes the symbols hidden in whatever it is linked with. `as` would drop weak ones."""
     return _NO_EXECUTABLE_STACK + "".join(f'.globl "{name}"\n.hidden "{name}"\n' for name in symbols)
-
-
-def missing(symbols: Iterable[str], message: str) -> str:
-    """Assembly whose use makes a link fail, and print the message as the name that it lacks."""
-    labels = "".join(f".weak {name}\n.hidden {name}\n{name}:\n" for name in symbols)
-    return f'{_NO_EXECUTABLE_STACK}.text\n{labels}.hidden "{message}"\njmp "{message}"\n'

@@ -17,6 +17,7 @@ from . import building, entries, records
 from .records import Library
 
 _LINKERS = ("ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold")
+_SYSTEM_LIBRARIES = ("-lstdc++", "-ldl", "-lpthread", "-lm")
 _LINKER_SCRIPT = """#!/bin/sh
 # Runs the next linker of this name on PATH. If the link names a CUDA library, scalepy builds what it calls.
 rest= IFS=:
@@ -66,34 +67,55 @@ def _static(root: Path, library: Library) -> Path:
     return root / f"lib64/lib{library.name}_static.a"
 
 
-def _toolkit_archive(library: Library, sources: set[Path], targets: Sequence[str]) -> bytes:
-    members = building.objects(library, sources, targets, exported=False)
-    absent = [row.symbol for row in library.functions.values() if row.source not in sources]
-    advice = f"this part of {library.title} is not built: link under `scalepy env`, or run `scalepy toolkit`"
+def _shared(root: Path, library: Library) -> Path:
+    return root / f"lib64/lib{library.name}.so"
+
+
+def _static_runtime() -> Path:
+    return native_folder() / "libcudart_static.a"
+
+
+def _deferred_archive(root: Path, library: Library, targets: Sequence[str]) -> bytes:
+    """For the links that pass our linker by, when nothing has been built."""
+    stage = [str(root / "bin/scalepy"), "stage", "shared-library", library.name, ",".join(targets)]
+    warning = (
+        f"{library.title} is left for scalepy to build when the program runs. "
+        f"To link it in, use `scalepy env` or `scalepy toolkit --libraries {library.name}`"
+    )
+    # The emulator has no business in the compiler.
+    text = entries.deferred_symbols(library, f"unset LD_PRELOAD; exec {shlex.join(stage)}", warning)
     with tempfile.TemporaryDirectory(prefix="scalepy-") as scratch:
-        building.assemble(entries.missing(absent, advice), placeholder := Path(scratch, "unbuilt.o"))
-        return building.archive([*members, placeholder])
+        building.assemble(text, symbols := Path(scratch, f"{library.name}.o"))
+        return building.archive([symbols, *building.deferred_objects()])
 
 
-def _extend(root: Path, library: Library, sources: Iterable[Path], targets: Sequence[str]) -> None:
-    """The toolkit's archive keeps all that links have needed, for those that pass our linker by."""
-    notes = root / "built" / library.name
-    notes.mkdir(parents=True, exist_ok=True)
-    for source in sources:
-        (notes / source.name).touch()
-    noted = {source for source in building.all_sources(library) if (notes / source.name).exists()}
-    built = _toolkit_archive(library, noted, targets)
-    # Builds remember the folder, so it keeps its name when the compiler changes.
-    if _static(root, library).read_bytes() != built:
-        write_whole(_static(root, library), built)
+def deferred_library(name: str, targets: Sequence[str]) -> Path:
+    """What that archive's symbols load. Under NVIDIA's soname it would hide NVIDIA's library from itself."""
+    return building.shared_library(records.library(name), f"libscalepy_{name.replace('-', '_')}.so", targets)
+
+
+def _linker_script(root: Path, library: Library, *others: str) -> str:
+    """Build systems look for libNAME.so. Here that is a script which names the archive."""
+    return f'GROUP("{_static(root, library)}" {" ".join([*others, *_SYSTEM_LIBRARIES])})\n'
 
 
 def _add_library(root: Path, library: Library, targets: Sequence[str]) -> None:
-    """Build systems look for libNAME.so. Here that is a linker script which names the archive."""
-    static = _static(root, library)
-    create_once(static, lambda path: path.write_bytes(_toolkit_archive(library, set(), targets)))
-    script = f'GROUP("{static}" "{native_folder()}/libcudart_static.a" -lstdc++ -ldl -lpthread -lm)\n'
-    create_once(root / f"lib64/lib{library.name}.so", lambda path: path.write_text(script))
+    create_once(
+        _static(root, library), lambda path: path.write_bytes(_deferred_archive(root, library, targets))
+    )
+    create_once(_shared(root, library), lambda path: path.write_text(_linker_script(root, library)))
+
+
+def _build_library(root: Path, library: Library, targets: Sequence[str]) -> None:
+    members = building.objects(library, building.all_sources(library), targets, exported=False)
+    script = _linker_script(root, library, f'"{_static_runtime()}"').encode()
+    for path, data in {
+        _shared(root, library): script,
+        _static(root, library): building.archive(members),
+    }.items():
+        # Builds remember the folder, so it keeps its name when the compiler changes.
+        if path.read_bytes() != data:
+            write_whole(path, data)
 
 
 def _add_linker(root: Path, linker: str, targets: Sequence[str]) -> None:
@@ -103,14 +125,11 @@ def _add_linker(root: Path, linker: str, targets: Sequence[str]) -> None:
     script = _LINKER_SCRIPT.format(patterns=patterns, targets=",".join(targets), linker=linker, **quoted)
     path = root / "bin" / linker
     if not path.exists() or path.read_text() != script:
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as partial:
-            partial.write(script)
-        Path(partial.name).chmod(0o755)
-        Path(partial.name).replace(path)
+        write_whole(path, script.encode(), executable=True)
 
 
 def add_to_toolkit(root: Path, targets: Sequence[str], built_now: Iterable[str]) -> None:
-    """The other libraries are built by the links that run with the toolkit's bin on PATH."""
+    """The other libraries are built by the links that use the toolkit's linker, or when a program runs."""
     for library in records.libraries():
         _add_library(root, library, targets)
     for linker in filter(shutil.which, _LINKERS):
@@ -118,7 +137,7 @@ def add_to_toolkit(root: Path, targets: Sequence[str], built_now: Iterable[str])
     for name in built_now:
         if name not in records.names():
             raise ScalepyError(f"there is no library '{name}'; there are {', '.join(records.names())}")
-        _extend(root, records.library(name), building.all_sources(records.library(name)), targets)
+        _build_library(root, records.library(name), targets)
 
 
 def linker_comes_from_path() -> bool:
@@ -154,8 +173,11 @@ def host_link(toolkit: str, targets: str, linker: str, *arguments: str) -> int:
             sources, exported = _needs(library, [each for each in words if each not in ours])
             members = building.objects(library, sources, targets.split(","), exported)
             archives[word].write_bytes(building.archive(members))
-            if os.access(root, os.W_OK):
-                _extend(root, library, sources, targets.split(","))
-        command = (str(each) for word in words for each in (archives.get(word), word) if each is not None)
+        command = [str(archives.get(word, word)) for word in words]
+        # The libraries need a runtime. It follows all that the program names, and so is taken only if that
+        # holds no runtime. The toolkit's own archives serve the calls that nm could not see.
+        last = [*archives.values(), *(_static(root, library) for library in ours.values()), _static_runtime()]
+        end = next((place for place, word in enumerate(words) if word.startswith("-lgcc")), len(words))
+        command[end:end] = [*map(str, last), *_SYSTEM_LIBRARIES]
         Path(scratch, "command").write_text(shlex.join(command), errors="surrogateescape")
         return subprocess.run([linker, f"@{scratch}/command"]).returncode

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -37,6 +37,8 @@ class Library:
     headers: list[str]
     # Whether NVIDIA's symbols have the soname as their version.
     versioned: bool = True
+    # Constants that ask for what only NVIDIA's library does.
+    refused: Sequence[str] = ()
 
     @property
     def folder(self) -> Path:

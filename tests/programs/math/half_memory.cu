@@ -11,7 +11,7 @@ template <class T> __device__ bool same(T a, T b) {
   return bits[0] == bits[1];
 }
 
-template <class T> __device__ T number(int n) {
+template <class T> __host__ __device__ T number(int n) {
   if constexpr (sizeof(T) == 2) {
     return T(float(n));
   } else {
@@ -19,7 +19,15 @@ template <class T> __device__ T number(int n) {
   }
 }
 
-template <class T> __global__ void use(T *memory) {
+template <class T> struct Holder {
+  char tag;
+  T values[2];
+};
+
+template <class T> __device__ __noinline__ T second(Holder<T> holder) { return holder.values[1]; }
+
+template <class T> __global__ void use(T *memory, T passed, Holder<T> held) {
+  EXPECT(same(passed, number<T>(3)) && held.tag == 'h' && same(second(held), number<T>(5)));
   const int lane = threadIdx.x % 32;
   const T own = number<T>(lane);
   T *const row = memory + 2 + 4 * threadIdx.x;
@@ -36,7 +44,10 @@ template <class T> __global__ void use(T *memory) {
   EXPECT(same(__ldcv(memory + 1), number<T>(64)) && same(__ldcv(memory), T{}));
 }
 
-template <class T> void run() { use<<<1, 64>>>(reinterpret_cast<T *>(upload(Ints(300)))); }
+template <class T> void run() {
+  const Holder<T> held = {'h', {number<T>(4), number<T>(5)}};
+  use<<<1, 64>>>(reinterpret_cast<T *>(upload(Ints(300))), number<T>(3), held);
+}
 
 int main() {
   run<__half>(), run<__half2>(), run<__nv_bfloat16>(), run<__nv_bfloat162>();
