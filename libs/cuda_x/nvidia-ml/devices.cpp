@@ -120,13 +120,6 @@ void get_capability(nvmlDevice_t device, int *major, int *minor) {
   given(minor) = attribute_of(device, cudaDevAttrComputeCapabilityMinor);
 }
 
-void get_top_clock(nvmlDevice_t device, nvmlClockType_t clock, unsigned *megahertz) {
-  require(clock <= NVML_CLOCK_MEM, Problem::not_supported);
-  given(megahertz) =
-      attribute_of(device, clock == NVML_CLOCK_MEM ? cudaDevAttrMemoryClockRate : cudaDevAttrClockRate) /
-      1000;
-}
-
 template <cudaDeviceAttr Attribute, class T> void get_attribute(nvmlDevice_t device, T *value) {
   given(value) = T(attribute_of(device, Attribute));
 }

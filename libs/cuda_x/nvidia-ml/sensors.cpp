@@ -66,9 +66,18 @@ void get_energy(nvmlDevice_t device, unsigned long long *millijoules) {
   given(millijoules) = measured(device, "energy1_input") / 1000;
 }
 
+void get_top_clock(nvmlDevice_t device, nvmlClockType_t clock, unsigned *megahertz) {
+  require(clock <= NVML_CLOCK_MEM, Problem::not_supported);
+  given(megahertz) =
+      attribute_of(device, clock == NVML_CLOCK_MEM ? cudaDevAttrMemoryClockRate : cudaDevAttrClockRate) /
+      1000;
+}
+
+// A GPU that the kernel does not list, such as an emulated one, has only its nominal clocks.
 void get_clock(nvmlDevice_t device, nvmlClockType_t clock, unsigned *megahertz) {
   require(unsigned(clock) < NVML_CLOCK_COUNT && megahertz);
   require(clock != NVML_CLOCK_VIDEO, Problem::not_supported);
+  if (Folder(device).path().empty()) return get_top_clock(device, clock, megahertz);
   *megahertz = std::lround(measured(device, clock == NVML_CLOCK_MEM ? "freq2_input" : "freq1_input") / 1e6);
 }
 

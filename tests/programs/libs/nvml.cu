@@ -33,6 +33,9 @@ int main() {
   EXPECT(memory.total >= properties.totalGlobalMem && memory.free <= memory.total);
   OK(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_SM, &megahertz));
   EXPECT(megahertz > 0);
+  megahertz = 0;
+  OK(nvmlDeviceGetClockInfo(device, NVML_CLOCK_MEM, &megahertz));
+  EXPECT(megahertz > 0);
   OK(nvmlShutdown());
   puts("done");
 }
