@@ -75,7 +75,7 @@ class Compilation(ABC):
         define_implied_functions.run(module)
         call_libdevice.run(module)
         internalize.run(module)
-        expose_statics.run(module)
+        expose_statics.run(module, self.settings.is_relocatable)
         redirect_managed_variables.run(module)
         define_builtin_variables.run(module)
         merge_dynamic_shared.run(module)

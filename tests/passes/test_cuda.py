@@ -141,9 +141,17 @@ def test_drop_reference_promises():
 def test_expose_statics():
     text = """
         @_ZL5scale = internal addrspace(4) constant i32 0
-        @_ZL5table = internal addrspace(4) constant i32 3"""
-    result = after(expose_statics.run, text)
-    assert holds(result, "@scale = dso_local addrspace(4) externally_initialized", "@_ZL5table = internal")
+        @_ZL5table = internal addrspace(4) constant i32 3
+        @_ZN12_GLOBAL__N_15countE = internal addrspace(1) global i32 1
+        @_ZZ1fvE5local = internal addrspace(1) global i32 1"""
+    assert holds(
+        after(expose_statics.run, text, False),
+        "@scale = dso_local addrspace(4) externally_initialized",
+        "@_ZL5table = internal",
+        "5countE = dso_local addrspace(1) externally_initialized",
+        "5local = internal addrspace(1) global",
+    )
+    assert "@scale = internal addrspace(4) externally_initialized" in after(expose_statics.run, text, True)
 
 
 def test_flush_by_hand():
