@@ -14,7 +14,7 @@ from scalepy.toolchain.system import files
 _UNREADABLE = b'"/nonexistent/scalepy-settings"'
 
 _WORD = re.compile(rb"(?:\\.|[^\s\\])+")
-_END_OF_RULE = re.compile(rb"(?<!\\)\n|\Z")
+_END_OF_RULE = re.compile(rb"(?<!\\)\n")
 _FILE_MARKER = re.compile(rb'^# \d+ ("[^<].*")', re.MULTILINE)
 
 
@@ -23,18 +23,29 @@ def _unhashable() -> Path:
     return create_once(data_folder() / "not-for-ccache", files.create_unreadable)
 
 
-def dependencies(host: bytes, others: Sequence[bytes], with_phony_targets: bool) -> bytes:
-    """The host's rule, with the files that only the others read."""
-    named = set(_WORD.findall(host))
+def _prerequisites(rules: bytes) -> list[bytes]:
+    """Those of the first rule, less the placeholder that the host's side reads for the fat binary."""
+    words = _WORD.findall(_END_OF_RULE.split(rules)[0].partition(b": ")[2])
+    return [word for word in words if word != _as_word(os.devnull)]
+
+
+def _as_word(path: str | Path) -> bytes:
+    return os.fsencode(path).replace(b" ", b"\\ ")
+
+
+def dependencies(source: str, host: bytes, others: Sequence[bytes], with_phony_targets: bool) -> bytes:
+    """The host's rule, with the files that only the others read.
+
+    It is laid out as nvcc's, with " : " and one file on each line. Scripts such as FindCUDA's rely on that.
+    """
+    names = [name for rules in (host, *others) for name in _prerequisites(rules)]
     # ccache sets this for the compiler. In its depend mode, it reads this list and no preprocessed text.
     if others and "CCACHE_DISABLE" in os.environ:
-        others = [*others, b": " + os.fsencode(_unhashable()).replace(b" ", b"\\ ")]
-    extra = dict.fromkeys(
-        word for rule in others for word in _WORD.findall(rule.partition(b": ")[2]) if word not in named
-    )
-    end = next(_END_OF_RULE.finditer(host)).start()
-    phony = b"".join(b"\n%s:\n" % word for word in extra) if with_phony_targets else b""
-    return host[:end] + b"".join(b" \\\n  " + word for word in extra) + host[end:] + phony
+        names.append(_as_word(_unhashable()))
+    # The source comes first, though clang lists the files of a precompiled header before it.
+    names = sorted(dict.fromkeys(names), key=lambda name: name != _as_word(source))
+    phony = b"".join(b"\n%s:\n" % name for name in names[1:]) if with_phony_targets else b""
+    return b"%s : %s\n%s" % (host.partition(b": ")[0], b" \\\n    ".join(names), phony)
 
 
 def preprocessed(devices: Sequence[bytes], host: bytes, identity: str) -> bytes:

@@ -128,7 +128,11 @@ class Flags:
         return "-std=" + self.options.value("std", "gnu++17").replace("c++03", "gnu++11")
 
     def plain_source(self, language: str) -> list[str]:
-        """The command that compiles C or C++, less its input and output."""
+        """The command that compiles C, C++ or assembly, less its input and output."""
+        if language.startswith("assembler"):
+            # Of the preprocessor's options, nvcc passes on only these.
+            folders = [f"-I{folder}" for folder in self.options.values("include-path")]
+            return [self.host_compiler, "-x", language, *folders, *self.host]
         standard = [f"-std={value}" for value in self.options.values("std")[-1:] if language == "c++"]
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 

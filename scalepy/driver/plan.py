@@ -43,7 +43,13 @@ class Phase(Enum):
 
 
 _DEVICE_CODE_ONLY = (Phase.PTX, Phase.CUBIN, Phase.FATBIN)
-_LANGUAGES = {".cu": "cu", ".c": "c", ".cc": "c++", ".cpp": "c++", ".cxx": "c++", ".c++": "c++", ".C": "c++"}
+_LANGUAGES = {
+    ".cu": "cu",
+    **dict.fromkeys((".c", ".i"), "c"),
+    **dict.fromkeys((".cc", ".cpp", ".cxx", ".c++", ".C", ".ii"), "c++"),
+    ".s": "assembler",
+    ".S": "assembler-with-cpp",
+}
 _LINKED = (".o", ".obj", ".a", ".lib", ".so")
 _FRONT_END_ONLY = ("-emit-llvm", "-c")
 
@@ -125,10 +131,8 @@ class Plan:
         if self.phase is Phase.PREPROCESS:
             flags, named = ["-E"], self.options.value("output-file")
         else:
-            flags = [
-                "-M" if self.options.has("generate-dependencies") else "-MM",
-                *self._rule(source.stem + ".o"),
-            ]
+            target = Path(self.options.value("output-directory"), source.stem + ".o")
+            flags = ["-M" if self.options.has("generate-dependencies") else "-MM", *self._rule(str(target))]
             named = self.options.value("dependency-output") or self.options.value("output-file")
         host = self.flags.cuda_host() if language == "cu" else self.flags.plain_source(language)
         parts = [Path(f"{prefix}.host.ii")]
@@ -143,13 +147,15 @@ class Plan:
             )
             parts += dict.fromkeys(map(sides.output_for, self.targets))
         self.results += only_if(named, Path(named))
-        self._join_sides("text" if self.phase is Phase.PREPROCESS else "rules", named or "-", parts)
+        self._join_sides("text" if self.phase is Phase.PREPROCESS else "rules", source, named or "-", parts)
 
-    def _join_sides(self, kind: str, output: Word, parts: list[Path], after: Sequence[Path] = ()) -> None:
+    def _join_sides(
+        self, kind: str, source: Path, output: Word, parts: list[Path], after: Sequence[Path] = ()
+    ) -> None:
         kind = "phony-rules" if kind == "rules" and self.options.has("generate-dependency-targets") else kind
-        flags = [f"--identity={self._identity()}"] if kind == "text" else []
+        flag = f"--identity={self._identity()}" if kind == "text" else f"--source={source}"
         self.steps.add(
-            [*STAGE, "join", *flags, kind, output, *parts],
+            [*STAGE, "join", flag, kind, output, *parts],
             [*parts, *after],
             *only_if(output != "-", Path(output)),
         )
@@ -163,7 +169,9 @@ class Plan:
         """What a dependency file says."""
         named = self.options.value("dependency-target-name")
         phony = only_if(self.options.has("generate-dependency-targets"), "-MP")
-        return [*(("-MT", named) if named else ("-MQ", default_target)), *phony]
+        if named:
+            return ["-MT", os.path.join(self.options.value("output-directory"), named), *phony]
+        return ["-MQ", default_target, *phony]
 
     @property
     def _dependency_flag(self) -> list[str]:
@@ -189,7 +197,7 @@ class Plan:
         host = self._host_object(source, prefix, listing and [*listing, f"{prefix}.host.d"])
         if listing:
             parts = [Path(f"{prefix}.host.d"), *(parsed.with_suffix(RULE) for parsed in sides.outputs)]
-            self._join_sides("rules", rules, parts, [host, fatbin])
+            self._join_sides("rules", source, rules, parts, [host, fatbin])
         flags = [f"--compress={self.flags.compression}"]
         flags += only_if(self.options.has("disable-warnings", "entries"), "--warnings=hide")
         kernels = Path(f"{prefix}.host.json")

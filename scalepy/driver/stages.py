@@ -159,13 +159,13 @@ def _host_link(*arguments: str) -> int:
 
 
 def _join(*arguments: str) -> None:
-    """[--identity=DIGEST] text|rules|phony-rules OUTPUT|- HOST [DEVICE...]"""
+    """--identity=DIGEST|--source=FILE text|rules|phony-rules OUTPUT|- HOST [DEVICE...]"""
     given, (kind, output, *parts) = _split(arguments)
     host, *devices = (Path(part).read_bytes() for part in parts)
     if kind == "text":
         joined = both_sides.preprocessed(devices, host, given.get("--identity", "")) if devices else host
     else:
-        joined = both_sides.dependencies(host, devices, kind == "phony-rules")
+        joined = both_sides.dependencies(given["--source"], host, devices, kind == "phony-rules")
     if output == "-":
         sys.stdout.buffer.write(joined)
     else:

@@ -45,11 +45,33 @@ def test_ptx_and_old_architectures(folder):
 )
 def test_dependencies_cover_both_sides(folder, flags):
     nvcc("--targets=gfx1100", *flags, "a.cu", cwd=folder)
-    target, _, rest = (folder / "a.d").read_text().replace("\\\n", "").partition(":")
-    assert target == "a.o"
-    assert {"a.cu", "device.h", "host.h"} <= {
-        word.removeprefix("./") for word in rest.partition("\n")[0].split()
+    rule, _, phony = (folder / "a.d").read_text().partition("\n\n")
+    first, *others = rule.replace("./", "").strip().split(" \\\n    ")
+    assert first == "a.o : a.cu"
+    assert {"device.h", "host.h"} <= set(others)
+    assert phony.replace("./", "").split() == [f"{name}:" for name in others if "-MP" in flags]
+
+
+@pytest.mark.parametrize(("flags", "target"), [([], "out/b.o"), (["-MT", "named.o"], "out/named.o")])
+def test_a_rule_is_for_an_object_in_the_output_folder(folder, flags, target):
+    (folder / "b.cpp").write_text('#include "host.h"')
+    done = nvcc("-MM", "-odir", "out", *flags, "b.cpp", cwd=folder)
+    assert done.stdout == f"{target} : b.cpp \\\n    host.h\n"
+
+
+def test_assembly_and_preprocessed_sources_go_to_the_host_compiler(tmp_path):
+    data = '.data\n.globl {0}\n{0}: .long {1}\n.section .note.GNU-stack, ""\n'
+    (tmp_path / "headers").mkdir()
+    sources = {
+        "a.s": "# if this were preprocessed, it would fail\n" + data.format("a", 1),
+        "b.S": "#include <two.h>\n" + data.format("b", "TWO"),
+        "c.i": "int c = 4;",
+        "d.ii": 'extern "C" int a, b, c; int main() { return a + b + c; }',
     }
+    for name, text in (sources | {"headers/two.h": "#define TWO 2\n"}).items():
+        (tmp_path / name).write_text(text)
+    nvcc("-Iheaders", "-include", "stddef.h", *sources, cwd=tmp_path)
+    assert subprocess.run(tmp_path / "a.out").returncode == 7
 
 
 def test_preprocessed_text_changes_with_the_host_side(folder):
