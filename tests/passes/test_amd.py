@@ -9,6 +9,7 @@ from scalepy.backends.amd.passes import (
     add_near_variants,
     apply_denormal_modes,
     apply_register_limits,
+    bound_scheduling,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -84,6 +85,13 @@ def test_apply_register_limits(target, limits):
     module = parse(text, AMDGPU)
     apply_register_limits.run(module, find_target(target))
     assert [each.text_attribute("amdgpu-num-vgpr") for each in module.definitions] == [*limits, None]
+
+
+@pytest.mark.parametrize(("parts", "barriers"), [(1, 0), (3, 2)])
+def test_bound_scheduling(parts, barriers):
+    stores = "store volatile i32 0, ptr %place\n" * (parts * bound_scheduling.PART)
+    result = after(bound_scheduling.run, f"define void @f(ptr %place) {{ {stores} ret void }}")
+    assert result.count("call void @llvm.amdgcn.sched.barrier(i32 0)") == barriers
 
 
 def test_define_builtins():

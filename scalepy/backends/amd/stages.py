@@ -27,6 +27,7 @@ from .passes import (
     add_near_variants,
     apply_denormal_modes,
     apply_register_limits,
+    bound_scheduling,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -186,6 +187,7 @@ class AmdCompilation(Compilation):
         # LLVM 22 would sink one of these into a branch that only some of its lanes take.
         has_wmma = any(function.name.startswith(_WAVE_MATRIX_PRODUCTS) for function in module.functions)
         Machine.configure(f"-disable-machine-sink={int(has_wmma)}")
+        bound_scheduling.run(module)
         machine, callee_bytes = self._machine, stack_sizes.largest_callee(module)
         with machine.paused_before(protect_else_values.RUNS_BEFORE, module):
             add_near_variants.keep_beside_accesses(module)
