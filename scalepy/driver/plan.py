@@ -170,7 +170,9 @@ class Plan:
         named = self.options.value("dependency-target-name")
         phony = only_if(self.options.has("generate-dependency-targets"), "-MP")
         if named:
-            return ["-MT", os.path.join(self.options.value("output-directory"), named), *phony]
+            # Path would drop a leading "./", and make compares targets as text.
+            target = os.path.join(self.options.value("output-directory"), named)  # noqa: PTH118
+            return ["-MT", target, *phony]
         return ["-MQ", default_target, *phony]
 
     @property

@@ -28,6 +28,18 @@ template <> struct __word_of_size<16> {
 template <class _Value> using __word = typename __word_of_size<sizeof(_Value)>::__type;
 typedef __word_of_size<16>::__type __quad;
 
+// __builtin_bit_cast would refuse __half2, which is not trivially copyable.
+template <class _Value> __SCALEPY_DEVICE __word<_Value> __to_word(const _Value &__value) {
+  __word<_Value> __bits;
+  __builtin_memcpy(&__bits, (const void *)&__value, sizeof __bits);
+  return __bits;
+}
+template <class _Value> __SCALEPY_DEVICE _Value __value_of(__word<_Value> __bits) {
+  alignas(_Value) unsigned char __bytes[sizeof __bits];
+  __builtin_memcpy(__bytes, &__bits, sizeof __bits);
+  return *(_Value *)__bytes;
+}
+
 __SCALEPY_DEVICE unsigned char __ldg_word(const unsigned char *__from) { return __nvvm_ldg_uc(__from); }
 __SCALEPY_DEVICE unsigned short __ldg_word(const unsigned short *__from) { return __nvvm_ldg_us(__from); }
 __SCALEPY_DEVICE unsigned __ldg_word(const unsigned *__from) { return __nvvm_ldg_ui(__from); }
@@ -89,19 +101,13 @@ __SCALEPY_STORE_WORDS(wt)
 }  // namespace __scalepy
 
 // Overloads and not one template, because programs add a template of their own for other types.
-// __builtin_bit_cast would refuse __half2, which is not trivially copyable.
-#define __SCALEPY_HINTED_LOAD(name, T)                                                \
-  __SCALEPY_DEVICE T name(const T *__from) {                                          \
-    const auto __bits = __scalepy::name##_word((const __scalepy::__word<T> *)__from); \
-    T __value;                                                                        \
-    __builtin_memcpy((void *)&__value, &__bits, sizeof(T));                           \
-    return __value;                                                                   \
+#define __SCALEPY_HINTED_LOAD(name, T)                                                             \
+  __SCALEPY_DEVICE T name(const T *__from) {                                                       \
+    return __scalepy::__value_of<T>(__scalepy::name##_word((const __scalepy::__word<T> *)__from)); \
   }
-#define __SCALEPY_HINTED_STORE(name, T)                           \
-  __SCALEPY_DEVICE void name(T *__to, T __value) {                \
-    __scalepy::__word<T> __bits;                                  \
-    __builtin_memcpy(&__bits, &__value, sizeof(T));               \
-    __scalepy::name##_word((__scalepy::__word<T> *)__to, __bits); \
+#define __SCALEPY_HINTED_STORE(name, T)                                                  \
+  __SCALEPY_DEVICE void name(T *__to, T __value) {                                       \
+    __scalepy::name##_word((__scalepy::__word<T> *)__to, __scalepy::__to_word(__value)); \
   }
 #define __SCALEPY_HINTED_ACCESSES(T) \
   __SCALEPY_HINTED_LOAD(__ldg, T)    \

@@ -63,9 +63,6 @@ template <class _Value> using __operand = typename __operand_of<_Value>::__type;
 template <class _Value> __SCALEPY_DEVICE __word<_Value> *__as_words(_Value *__address) {
   return (__word<_Value> *)__address;
 }
-template <class _Value> __SCALEPY_DEVICE __word<_Value> __to_word(const _Value &__value) {
-  return __builtin_bit_cast(__word<_Value>, __value);
-}
 
 template <class _Word> __SCALEPY_DEVICE bool __are_equal(_Word __a, _Word __b) { return __a == __b; }
 __SCALEPY_DEVICE bool __are_equal(__quad __a, __quad __b) { return __builtin_reduce_or(__a ^ __b) == 0; }
@@ -176,7 +173,7 @@ __SCALEPY_DEVICE __SCALEPY_OPERAND __nv_atomic_load_n(_Value *__address, int __o
   __scalepy::__fence_before(__order, __scope);
   const auto __word = __scalepy::__load_relaxed(__scalepy::__as_words(__address), __scope);
   __scalepy::__fence_after(__order, __scope);
-  return __builtin_bit_cast(__SCALEPY_OPERAND, __word);
+  return __scalepy::__value_of<__SCALEPY_OPERAND>(__word);
 }
 
 template <class _Value>
@@ -193,7 +190,7 @@ __SCALEPY_DEVICE __SCALEPY_OPERAND __nv_atomic_exchange_n(_Value *__address, __S
   const auto __old =
       __scalepy::__exchange_relaxed(__scalepy::__as_words(__address), __scalepy::__to_word(__value), __scope);
   __scalepy::__fence_after(__order, __scope);
-  return __builtin_bit_cast(__SCALEPY_OPERAND, __old);
+  return __scalepy::__value_of<__SCALEPY_OPERAND>(__old);
 }
 
 // It never fails without cause, even where it may.

@@ -35,6 +35,9 @@ template <class T> __global__ void use(T *memory, T passed, Holder<T> held) {
   __syncthreads();
   EXPECT(same(__ldca(row), own) && same(__ldcg(row + 1), own) && same(__ldcs(row + 2), own));
   EXPECT(same(__ldcv(row + 3), own) && same(__ldlu(row), own) && same(__ldg(memory), T{}));
+  T loaded;
+  __nv_atomic_load(row, &loaded, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
+  EXPECT(same(loaded, own));
   EXPECT(same(__shfl_sync(~0u, own, 5, 8), number<T>(lane / 8 * 8 + 5)));
   EXPECT(same(__shfl_up_sync(~0u, own, 3), number<T>(lane < 3 ? lane : lane - 3)));
   EXPECT(same(__shfl_down_sync(~0u, own, 3), number<T>(lane > 28 ? lane : lane + 3)));
