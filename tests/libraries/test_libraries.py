@@ -10,7 +10,7 @@ from scalepy.toolchain.folders import HEADERS, LIBRARY_SOURCES
 from tests.abi.declarations import syntax_tree
 from tests.libraries import recorder
 from tests.libraries.shared import shared_libraries
-from tests.support import DEVICES, WAVE32, build, output_of, run
+from tests.support import DEVICES, HARDWARE, WAVE32, build, output_of, run
 
 HERE = Path(__file__).parent
 pytestmark = pytest.mark.xdist_group("libraries")
@@ -36,6 +36,17 @@ def recording(tmp_path_factory):
 def test_against_scipy(library, check, device):
     command = [sys.executable, HERE / "against_scipy.py", library, check]
     assert output_of(command, device, {"SCALEPY_LIBRARIES": "own"}) == "done\n"
+
+
+@pytest.fixture(scope="module")
+def large_products(tmp_path_factory):
+    return build(HERE / "large_products.cu", tmp_path_factory.mktemp("large") / "program", flags=["-lcublas"])
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_large_products(large_products, device):
+    sizes = (389, 520, 333) if device in HARDWARE else (133, 130, 107)
+    assert output_of([large_products, *sizes], device, {"SCALEPY_LIBRARIES": "own"}) == "done\n"
 
 
 @pytest.fixture(scope="module")

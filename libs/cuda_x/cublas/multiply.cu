@@ -1,6 +1,7 @@
 #include "cuda_x/cublas/multiply.h"
 
-#include "cuda_x/cublas/elements.h"
+#include "cuda_x/cublas/multiply_floats.h"
+#include "cuda_x/cublas/multiply_narrow.h"
 
 namespace scalepy::cuda_x::dense {
 namespace {
@@ -18,11 +19,10 @@ template <class T> struct Product {
   }
 };
 
-// A block of 16 by 16 threads computes a tile, each thread Span by Span elements in runs of 4. While one slab
+// A block of 16 by 16 threads computes a tile, each thread 4 by 4 elements. While one slab
 // of the factors is multiplied from shared memory, the next is on its way into registers.
-template <class T, int Span, bool IsPlain>
-__global__ __launch_bounds__(256, Span / 4) void multiply_tiles(Product<T> product) {
-  constexpr int tile = 16 * Span, slab = 8, fetches = tile * slab / 256;
+template <class T> __global__ __launch_bounds__(256) void multiply_tiles(Product<T> product) {
+  constexpr int span = 4, tile = 16 * span, slab = 8, fetches = tile * slab / 256;
   __shared__ __align__(16) T slabs[2][slab][tile + 4];
   const int row_tiles = (product.rows + tile - 1) / tile;
   const int first[2] = {int(blockIdx.x % row_tiles) * tile, int(blockIdx.x / row_tiles) * tile};
@@ -43,22 +43,15 @@ __global__ __launch_bounds__(256, Span / 4) void multiply_tiles(Product<T> produ
   };
 
   for (size_t batch = blockIdx.y; batch < size_t(product.batches); batch += gridDim.y) {
-    T sums[Span][Span] = {}, fetched[2][fetches];
+    T sums[span][span] = {}, fetched[2][fetches];
     const auto fetch = [&](int start) {
       for_each_fetch([&](int side, int number, int outer, int inner) {
         outer += first[side];
         inner += start;
         const Matrix &matrix = side ? product.b : product.a;
         const int row = side ? inner : outer, column = side ? outer : inner;
-        if (outer >= extent[side] || inner >= product.depth) {
-          fetched[side][number] = T{};
-        } else if constexpr (IsPlain) {
-          fetched[side][number] =
-              static_cast<const T *>(matrix.data)[matrix.offset + batch * matrix.batch_step +
-                                                  row * matrix.row_step + column * matrix.column_step];
-        } else {
-          fetched[side][number] = get<T, false>(matrix, batch, row, column);
-        }
+        const bool is_inside = outer < extent[side] && inner < product.depth;
+        fetched[side][number] = is_inside ? get<T, false>(matrix, batch, row, column) : T{};
       });
     };
     fetch(0);
@@ -71,33 +64,24 @@ __global__ __launch_bounds__(256, Span / 4) void multiply_tiles(Product<T> produ
       fetch(start + slab);
 #pragma unroll
       for (int inner = 0; inner < slab; ++inner) {
-        T factors[2][Span];
+        T factors[2][span];
 #pragma unroll
-        for (int index = 0; index < 2 * Span; ++index) {
-          factors[index / Span][index % Span] =
-              slabs[index / Span][inner][lane[index / Span] + index % 4 + index % Span / 4 * 64];
+        for (int index = 0; index < 2 * span; ++index) {
+          factors[index / span][index % span] = slabs[index / span][inner][lane[index / span] + index % span];
         }
 #pragma unroll
-        for (int index = 0; index < Span * Span; ++index) {
-          T &sum = sums[index / Span][index % Span];
-          sum = sum + factors[0][index % Span] * factors[1][index / Span];
+        for (int index = 0; index < span * span; ++index) {
+          T &sum = sums[index / span][index % span];
+          sum = sum + factors[0][index % span] * factors[1][index / span];
         }
       }
     }
 #pragma unroll
-    for (int index = 0; index < Span * Span; ++index) {
-      const int down = index % Span, across = index / Span;
-      const int row = first[0] + lane[0] + down % 4 + down / 4 * 64,
-                column = first[1] + lane[1] + across % 4 + across / 4 * 64;
-      if (row >= product.rows || column >= product.columns) continue;
-      if constexpr (IsPlain) {
-        T &target = static_cast<T *>(product.c.data)[product.c.offset + batch * product.c.batch_step + row +
-                                                     column * product.c.column_step];
-        target = T(product.alpha.value.x) * sums[across][down] +
-                 (product.beta.value.x == 0 ? 0 : T(product.beta.value.x) * target);
-      } else {
+    for (int index = 0; index < span * span; ++index) {
+      const int down = index % span, across = index / span;
+      const int row = first[0] + lane[0] + down, column = first[1] + lane[1] + across;
+      if (row < product.rows && column < product.columns)
         product.finish(batch, row, column, sums[across][down]);
-      }
     }
   }
 }
@@ -130,12 +114,27 @@ template <class T> __global__ __launch_bounds__(256) void multiply_thin(Product<
   }
 }
 
-bool is_plain(const Product<float> &product) {
-  for (const Matrix *matrix : {&product.a, &product.b, &product.c}) {
-    const bool is_general = std::min(matrix->below, matrix->above) == Matrix::unlimited;
-    if (matrix->type != CUDA_R_32F || matrix->is_list || !is_general) return false;
+// Whether all of it is stored, by rows or by columns.
+bool is_plain(const Matrix &matrix) {
+  return std::min(matrix.below, matrix.above) == Matrix::unlimited &&
+         (matrix.row_step == 1 || matrix.column_step == 1);
+}
+
+// Returns whether there is a kernel that is made for the types and layouts.
+template <class T> bool run_specialised(cudaStream_t stream, const Product<T> &product) {
+  const auto &[rows, columns, depth, batches, alpha, beta, a, b, c] = product;
+  if (depth == 0 || a.type != b.type || !is_plain(a) || !is_plain(b) || !is_plain(c)) return false;
+  TiledProduct tiled = {alpha, beta, a.rebased(), b.transposed().rebased(), c.rebased()};
+  if (c.row_step != 1) tiled = {alpha, beta, tiled.b, tiled.a, tiled.c.transposed()};
+  const int size = min(rows, columns);
+  if (a.type == CUDA_R_32F) {
+    if (c.type != CUDA_R_32F || size <= 128) return false;
+    multiply_floats(stream, tiled);
+    return true;
   }
-  return product.c.row_step == 1 && !product.alpha.on_device && !product.beta.on_device;
+  const bool is_narrow = std::is_same_v<T, int> ? a.type == CUDA_R_8I : bytes_of(a.type) == 2;
+  return is_narrow && size > 16 && (c.type == a.type || c.type == data_type<T>) &&
+         multiply_narrow(stream, tiled);
 }
 
 template <class T> void run_product(cudaStream_t stream, Product<T> product) {
@@ -146,18 +145,10 @@ template <class T> void run_product(cudaStream_t stream, Product<T> product) {
   const auto run = [&](auto kernel, size_t blocks) {
     launch(kernel, dim3(blocks_for(blocks), min(product.batches, 65535)), 256, stream, product);
   };
-  const auto tiles = [&](size_t size) {
-    return (product.rows + size - 1) / size * ((product.columns + size - 1) / size);
-  };
   if (min(product.rows, product.columns) <= 4)
     return run(multiply_thin<T>, (size_t(product.rows) * product.columns + 7) / 8);
-  if constexpr (std::is_same_v<T, float>) {
-    if (is_plain(product) && min(product.rows, product.columns) > 128) {
-      for (Matrix *matrix : {&product.a, &product.b, &product.c}) *matrix = matrix->rebased();
-      return run(multiply_tiles<T, 8, true>, tiles(128));
-    }
-  }
-  run(multiply_tiles<T, 4, false>, tiles(64));
+  if (run_specialised(stream, product)) return;
+  run(multiply_tiles<T>, (product.rows + size_t{63}) / 64 * ((product.columns + 63) / 64));
 }
 
 }  // namespace

@@ -82,9 +82,16 @@ def _with_dependencies(sources: Iterable[Path]) -> list[Path]:
 
 def _key(targets: Sequence[str]) -> list[str]:
     # The libraries are built at the default capability, whatever the user's is.
-    chosen = [replace(find_target(name), capability=0) for name in sorted(targets)]
+    chosen = [replace(find_target(name), capability=0, suffix="") for name in sorted(targets)]
     others: list[Path | str] = [_host_compiler(), tools.cccl_headers() / "thrust/version.h"]
     return [stamp_tools(chosen), stamp(others), str(native_folder())]
+
+
+def _best_for(source: Path, targets: Sequence[str]) -> list[str]:
+    """sm_90a runs on the same GPUs as sm_90, but its PTX on no later ones."""
+    if "sm_90" not in targets or "__CUDA_ARCH_FEAT_SM90_ALL" not in source.read_text():
+        return list(targets)
+    return sorted({*targets, "sm_90a", "compute_90"} - {"sm_90"})
 
 
 def _object(source: Path, targets: Sequence[str]) -> Path:
@@ -99,7 +106,8 @@ def _object(source: Path, targets: Sequence[str]) -> Path:
         with tempfile.TemporaryDirectory(prefix="scalepy-") as scratch:
             unit, compiled, hiding = (Path(scratch, name + end) for end in (source.suffix, ".o", "-hiding.o"))
             unit.write_text(text)
-            _run(*_NVCC, f"--targets={','.join(targets)}", *_FLAGS, "-c", unit, "-o", compiled)
+            chosen = ",".join(_best_for(source, targets))
+            _run(*_NVCC, f"--targets={chosen}", *_FLAGS, "-c", unit, "-o", compiled)
             # The standard library's templates are visible whatever the flags say.
             defined = _run("nm", "--defined-only", "--extern-only", "--portability", compiled).splitlines()
             assemble(entries.hiding(line.split()[0] for line in defined), hiding)
