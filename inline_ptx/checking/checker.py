@@ -108,6 +108,11 @@ class Checker:
 
     def instruction(self, instruction: Instruction) -> Checked:
         matches = find_matches(instruction.mnemonic, instruction.at)
+        # Of a form that is both open and lowered, each kind of target has its own record.
+        if any(each.form.is_only_lowered for each in matches):
+            matches = tuple(
+                each for each in matches if each.form.is_only_lowered == bool(self.dialect.lowering)
+            )
         count = len(instruction.operands)
         fitting = [each for each in matches if each.required <= count <= len(each.roles) or each.form.is_open]
         if not fitting:

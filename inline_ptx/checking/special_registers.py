@@ -4,7 +4,13 @@ from ..syntax.scalars import SCALARS
 from ..syntax.symbols import Special
 
 _GEOMETRY = ("tid", "ntid", "ctaid", "nctaid")
-_CLUSTER_GEOMETRY = ("clusterid", "nclusterid", "cluster_ctaid", "cluster_nctaid")
+# In lowered code each block is a cluster of its own.
+_CLUSTER_GEOMETRY: dict[str, str | int] = {
+    "clusterid": "ctaid",
+    "nclusterid": "nctaid",
+    "cluster_ctaid": 0,
+    "cluster_nctaid": 1,
+}
 _READ = {
     "u32": "laneid warpid smid nsmid clock clock_hi globaltimer_lo globaltimer_hi dynamic_smem_size "
     "total_smem_size lanemask_eq lanemask_le lanemask_lt lanemask_ge lanemask_gt",
@@ -18,7 +24,7 @@ _CONSTANT = {
     "b32": {f"envreg{index}": 0 for index in (0, *range(3, 32))},
 }
 _NOT_LOWERED = (
-    ("u32", 90, "cluster_ctarank cluster_nctarank aggr_smem_size"),
+    ("u32", 90, "aggr_smem_size"),
     ("pred", 90, "is_explicit_cluster"),
     ("u64", 50, "current_graph_exec"),
     ("b32", 80, "reserved_smem_offset_begin reserved_smem_offset_end reserved_smem_offset_cap"),
@@ -32,8 +38,9 @@ def _table() -> dict[str, list[Special]]:
     for name in _GEOMETRY:
         components = [Special(f"%{name}.{axis}", word, f"{name}_{axis}", narrowable=True) for axis in "xyz"]
         table[f"%{name}"] = [*components, Special(f"%{name}.w", word, 0, narrowable=True)]
-    for name in _CLUSTER_GEOMETRY:
-        table[f"%{name}"] = [Special(f"%{name}.{axis}", word, None, 90) for axis in "xyzw"]
+    for name, same in _CLUSTER_GEOMETRY.items():
+        sources = {axis: f"{same}_{axis}" if isinstance(same, str) else same for axis in "xyz"} | {"w": 0}
+        table[f"%{name}"] = [Special(f"%{name}.{axis}", word, source, 90) for axis, source in sources.items()]
     singles = [
         Special(f"%{name}", SCALARS[scalar], name, narrowable=name == "gridid")
         for scalar, names in _READ.items()
@@ -41,6 +48,7 @@ def _table() -> dict[str, list[Special]]:
     ]
     for scalar, values in _CONSTANT.items():
         singles += [Special(f"%{name}", SCALARS[scalar], value) for name, value in values.items()]
+    singles += [Special("%cluster_ctarank", word, 0, 90), Special("%cluster_nctarank", word, 1, 90)]
     for scalar, since, names in _NOT_LOWERED:
         singles += [Special(f"%{name}", SCALARS[scalar], None, since) for name in names.split()]
     return table | {special.name: [special] for special in singles}

@@ -59,6 +59,7 @@ class Form:
     check: Callable[[Use], None] | None = None  # raises PtxError at operands that roles cannot judge
     needs: Callable[[Modifiers], int] | None = None  # the capability that a combination needs
     is_open: bool = False  # any further modifiers, and any operands, are left for ptxas to judge
+    is_only_lowered: bool = False  # the part of an open form that can be lowered; it says nothing of ptxas
 
     @property
     def opcodes(self) -> list[str]:
@@ -111,8 +112,9 @@ class Form:
 class Group:
     """The forms of one family of instructions, under the title that the coverage page gives them."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, is_only_lowered: bool = False) -> None:
         self.title = title
+        self._is_only_lowered = is_only_lowered
         self.forms: list[Form] = []
 
     def add(
@@ -133,6 +135,7 @@ class Group:
         """Records a form. Used as a decorator, it also names the function that lowers it."""
         choices = {**(choices or {}), **more_choices}
         form = Form(syntax, operands, choices, None, since, until, hints, rule, check, needs)
+        form.is_only_lowered = self._is_only_lowered
         self.forms.append(form)
 
         def attach(lower: Lower) -> Lower:

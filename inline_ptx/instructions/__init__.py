@@ -10,6 +10,7 @@ from . import (
     control,
     convert,
     floating,
+    hopper,
     integer,
     matrix,
     memory,
@@ -19,6 +20,7 @@ from . import (
     texture,
     video,
     warp,
+    warpgroup,
 )
 
 GROUPS: list[Group] = [
@@ -38,6 +40,8 @@ GROUPS: list[Group] = [
     matrix.forms,
     texture.forms,
     surface.forms,
+    hopper.forms,
+    warpgroup.forms,
     newer.forms,
 ]
 

@@ -6,6 +6,7 @@ from ..forms.form import Group
 from ..forms.operation import Operation
 from ..forms.use import Modifiers
 from ..ir.builder import Atomicity, Value
+from ..syntax.scalars import pointer_type
 from .common import is_bfloat
 from .memory import SCOPES, SHARED, atomicity, policy_operand
 
@@ -55,19 +56,23 @@ def _add_flushing(op: Operation, pointer: Value, value: Value) -> Value:
     return old
 
 
-def read_modify_write(op: Operation) -> None:
-    first = int(op.opcode == "atom")
-    pointer, value, name = op.address(first), op.read(first + 1), op.modifier("operation")
+def update(op: Operation, pointer: Value, value: Value) -> Value:
+    """Applies the instruction's operation to one place, and returns what was there."""
+    name = op.modifier("operation")
     if is_bfloat(op.type()):
         value = value.bitcast(value.type.replace("i16", "bfloat"))
     if value.is_float:
-        name = "fadd"
+        name = f"f{name}"
     elif name in ("min", "max") and not value.signed:
         name = f"u{name}"
-    if value.type == "float" and op.roles[first].space != "shared":
-        old = _add_flushing(op, pointer, value)
-    else:
-        old = op.ir.read_modify_write(_OPERATIONS.get(name, name), pointer, value, _ordering(op))
+    if value.type == "float" and pointer.type != pointer_type("shared"):
+        return _add_flushing(op, pointer, value)
+    return op.ir.read_modify_write(_OPERATIONS.get(name, name), pointer, value, _ordering(op))
+
+
+def read_modify_write(op: Operation) -> None:
+    first = int(op.opcode == "atom")
+    old = update(op, op.address(first), op.read(first + 1))
     if first:
         op.write(old)
 

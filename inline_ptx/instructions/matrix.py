@@ -16,23 +16,23 @@ _LAYOUTS = "row col"
 _SPARSE = "sp sp::ordered_metadata"
 
 
-_TILES = {"count": "x1 x2 x4", "space": "shared shared::cta"}
+TILES = {"count": "x1 x2 x4", "space": "shared shared::cta"}
 
 
-def _shared_address(op: Operation, index: int) -> Value:
+def shared_address(op: Operation, index: int) -> Value:
     return op.address(index).cast("addrspacecast", pointer_type("shared"))
 
 
 @forms.add(
     "ldmatrix.sync.aligned.m8n8.count{.trans}{.space}.b16",
     "out b32[count], address",
-    _TILES,
+    TILES,
     since=75,
     hints="space",
 )
 def load_tiles(op: Operation) -> None:
     meet(op.ir)
-    load, line = StripLoad(16 if op.has("trans") else 32, op.has("trans"), False), _shared_address(op, 1)
+    load, line = StripLoad(16 if op.has("trans") else 32, op.has("trans"), False), shared_address(op, 1)
     op.write_vector([load(line, op.ir.constant("i32", 8 * tile)) for tile in range(op.roles[0].length or 1)])
 
 
@@ -86,7 +86,13 @@ def _factor(words: list[Value], shape: Shape, matrix: str, type: str) -> Factor:
     return list(by_start.values())
 
 
-def _multiply(op: Operation) -> None:
+def multiply(product: Product, a: Factor, b: Factor, c: list[Value]) -> list[Value]:
+    if product.a in WIDER and product.a not in c[0].ir.unit.target.narrow_factors:
+        product, a, b = product.widened(a, b)
+    return product(a, b, c)
+
+
+def _multiply_in_warp(op: Operation) -> None:
     meet(op.ir)
     modifiers = {slot: op.modifier(slot) for slot in op.step.modifiers}
     shape, (a_type, b_type) = Shape.parse(modifiers["shape"]), _factor_types(modifiers)
@@ -104,9 +110,7 @@ def _multiply(op: Operation) -> None:
     product = Product(
         8 * len(a), 8 * len(b), len(a[0]), modifiers["d"], a_type, b_type, modifiers["c"], option
     )
-    if a_type in WIDER and a_type not in op.target.narrow_factors:
-        product, a, b = product.widened(a, b)
-    op.write_vector(product(a, b, c))
+    op.write_vector(multiply(product, a, b, c))
 
 
 def _same_sums(modifiers: Modifiers) -> str | None:
@@ -127,7 +131,7 @@ def _add_mma(
             syntax = f"mma{prefix}.sync.aligned.shape.first.second.d.a.b.c{extra}"
             first = max(since, 80) if prefix else since
             attach = forms.add(syntax, _product_operands, choices, shape=shape, since=first, rule=_same_sums)
-            attach(_multiply)
+            attach(_multiply_in_warp)
 
 
 _add_mma("m16n8k8 m16n8k16@80", "f16", "f16 f32", 75, sparse_shapes="m16n8k16 m16n8k32")
@@ -152,7 +156,7 @@ forms.add(
     },
     since=70,
     rule=_not_narrowing,
-)(_multiply)
+)(_multiply_in_warp)
 forms.add_open("mma.kind", 100, kind="kind::f8f6f4 kind::mxf8f6f4 kind::mxf4 kind::mxf4nvf4")
 forms.add_open("ldmatrix.shape", 100, shape="m16n16 m8n16")
 
@@ -262,7 +266,7 @@ def _add_wmma(shapes: str, factors: str, sums: str, since: int, extra: str = "")
         rule=lambda modifiers: (
             "the types of A and B must be the same" if modifiers.get("a") != modifiers.get("b") else None
         ),
-    )(_multiply)
+    )(_multiply_in_warp)
 
 
 _DEPTH_16 = "m16n16k16 m32n8k16 m8n32k16"

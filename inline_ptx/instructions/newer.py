@@ -1,6 +1,7 @@
-"""Instructions that came after sm_89. They are passed on to ptxas, and have no lowering.
+"""Instructions that came after sm_89. These records only pass them on to ptxas.
 
 An open form fixes only the modifiers that identify it. Its names must be declared, and ptxas judges the rest.
+`hopper` and `warpgroup` have records of their own for what can be lowered.
 """
 
 from ..forms.form import Group

@@ -13,12 +13,13 @@ forms = Group("Barriers")
 # A kernel that can reach this routine must call the other before all else.
 COUNTED_BARRIER_ROUTINE = "counted_barrier"
 RESET_BARRIERS_ROUTINE = "reset_counted_barriers"
+_NAMED_BARRIERS = 16
 
 
 def _barrier_and_count(step: Use) -> None:
     numbers = step.operands[1:-1] if "red" in step.modifiers else step.operands
     barrier, *count = numbers
-    if isinstance(barrier, Number) and not 0 <= barrier.value < 16:
+    if isinstance(barrier, Number) and not 0 <= barrier.value < _NAMED_BARRIERS:
         raise PtxError(f"there is no barrier {barrier.value}: they run from 0 to 15", barrier.at)
     if count and isinstance(count[0], Number):
         if count[0].value % 32:
@@ -33,9 +34,15 @@ def _counted(op: Operation, barrier: Value, threads: Value, vote: Value | int, w
     return op.ir.routine("wait_at_counted_barrier", "i32", barrier, arrival) if waits else arrival
 
 
+def wait_for_warpgroup(op: Operation) -> None:
+    """Each has a barrier of its own, after those that PTX can name."""
+    barrier = (op.ir.routine("warpid", "i32") >> 2) + _NAMED_BARRIERS
+    _counted(op, barrier, barrier.like(128), 0, waits=True)
+
+
 def synchronize(op: Operation) -> None:
     if len(op.operands) == 2 and op.constant(1) != 0:
-        _counted(op, op.read(0), op.read(1), 0, waits=not op.has("arrive"))
+        _counted(op, op.read(0) & _NAMED_BARRIERS - 1, op.read(1), 0, waits=not op.has("arrive"))
     else:
         # Every thread takes part, so no other barrier can be in use and its number does not matter.
         op.ir.call("__scalepy_converge_block", "void")
@@ -46,7 +53,7 @@ def reduce(op: Operation) -> None:
     operation, vote = op.modifier("operation"), op.read(len(op.operands) - 1)
     vote = (~vote if operation == "and" else vote).resize(32)
     if len(op.operands) == 4 and op.constant(2) != 0:
-        count = _counted(op, op.read(1), op.read(2), vote, waits=True)
+        count = _counted(op, op.read(1) & _NAMED_BARRIERS - 1, op.read(2), vote, waits=True)
     else:
         op.ir.call("__scalepy_converge_block", "void")
         count = op.ir.routine("block_count", "i32", vote)
@@ -74,7 +81,7 @@ _OBJECT = {"space": SHARED, "scope": "cta cluster@90", "action": "arrive arrive_
 _ORDER_HINTS = "order scope"  # a block's strongest ordering serves for all of them
 
 
-def _object(op: Operation, index: int) -> Value:
+def barrier_object(op: Operation, index: int) -> Value:
     return op.address(index).cast("addrspacecast", "ptr")
 
 
@@ -84,7 +91,7 @@ def _order_with_scope(modifiers: dict[str, str]) -> str | None:
 
 @forms.add("mbarrier.init{.space}.b64", "address, u32", _OBJECT, since=80)
 def initialize(op: Operation) -> None:
-    op.ir.routine("mbarrier_init", "void", _object(op, 0), op.read(1))
+    op.ir.routine("mbarrier_init", "void", barrier_object(op, 0), op.read(1))
 
 
 @forms.add("mbarrier.inval{.space}.b64", "address", _OBJECT, since=80)
@@ -120,20 +127,20 @@ _ARRIVE_CHOICES = {**_OBJECT, "order": "release relaxed@90"}
 def arrive(op: Operation) -> None:
     count = op.read(2) if len(op.operands) > 2 else 1
     drops = op.modifier("action") == "arrive_drop"
-    op.write(op.ir.routine("mbarrier_arrive", "i64", _object(op, 1), count, drops))
+    op.write(op.ir.routine("mbarrier_arrive", "i64", barrier_object(op, 1), count, drops))
 
 
 @forms.add("cp.async.mbarrier.arrive{.noinc}{.space}.b64", "address", _OBJECT, since=80)
 def arrive_after_copies(op: Operation) -> None:
     # The copies are complete. Without .noinc, the arrival only undoes the count that it first added.
     if op.has("noinc"):
-        op.ir.routine("mbarrier_arrive", "i64", _object(op, 0), 1, 0)
+        op.ir.routine("mbarrier_arrive", "i64", barrier_object(op, 0), 1, 0)
 
 
 def wait(op: Operation) -> None:
     state = op.read(2)
     parity = state & 1 if op.has("parity") else (state >> 63).resize(32)
-    op.write(op.ir.routine("mbarrier_has_passed", "i32", _object(op, 1), parity).compare("ne", 0))
+    op.write(op.ir.routine("mbarrier_has_passed", "i32", barrier_object(op, 1), parity).compare("ne", 0))
 
 
 for _wait, _since, _time_limit in (("test_wait", 80, ""), ("try_wait", 90, ", optional u32")):

@@ -77,6 +77,6 @@ def test_the_exports_carry_the_setting():
 
 
 def test_a_bad_setting_is_refused():
-    done = scalepy("env", "--targets=gfx1100", env=os.environ | {SETTING: "9.0"})
+    done = scalepy("env", "--targets=gfx1100", env=os.environ | {SETTING: "10.0"})
     assert (done.returncode, done.stdout) == (1, "")
-    assert f"{SETTING} is '9.0'; choose one of 6.0," in done.stderr
+    assert f"{SETTING} is '10.0'; choose one of 6.0," in done.stderr

@@ -89,7 +89,7 @@ def all_statements(capability):
     """Forms with operands of a shape of their own, such as textures and calls, have tests of their own."""
     for group in GROUPS:
         for form in group.forms:
-            for opcode in [] if form.is_open else form.opcodes:
+            for opcode in [] if form.is_open or form.is_only_lowered else form.opcodes:
                 generator = random.Random(opcode + form.syntax)
                 for modifiers in combinations(form, generator, capability):
                     registers = []

@@ -48,7 +48,7 @@ def test_code_that_is_not_emitted_is_not_judged(tmp_path, target):
     ],
 )
 def test_newer_instruction(tmp_path, target, message):
-    done = compile(tmp_path, target, ['"wgmma.fence.sync.aligned;"'])
+    done = compile(tmp_path, target, ['"multimem.st.relaxed.sys.global.b32 [%0], 1;" :: "l"(0ll)'])
     assert (done.returncode == 0) == (message is None)
     assert message is None or ("a.cu:2:" in done.stderr and message in done.stderr)
 

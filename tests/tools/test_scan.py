@@ -16,7 +16,7 @@ void f() {
   cudaGraphicsMapResources(1, 0);
   cublasSgbmv(), cublasUint8gemmBias();
   asm("add.s32 %0, %0, 1;\\n\\t"
-      "wgmma.fence.sync.aligned;");
+      "tcgen05.fence::before_thread_sync;");
 }
 """
 
@@ -29,7 +29,7 @@ def test_the_command(tmp_path):
         "a.cu:1: the header cutensor.h is not provided",
         "a.cu:7: cudaGraphicsMapResources is not supported",
         "a.cu:8: cublasUint8gemmBias is not supported",
-        "a.cu:10: the PTX instruction wgmma.fence.sync.aligned is not supported on AMD GPUs",
+        "a.cu:10: the PTX instruction tcgen05.fence::before_thread_sync is not supported on AMD GPUs",
     ]
 
 

@@ -4,7 +4,8 @@
 
 namespace {
 
-constexpr u32 kBarriers = 16;
+// Those that PTX names, and one for each warpgroup.
+constexpr u32 kBarriers = 16 + 8;
 
 // A counted barrier is one word: from the lowest bit, the warps that have arrived, their votes, and the
 // number of times that it has completed.
@@ -14,9 +15,9 @@ __attribute__((loader_uninitialized)) PTX_SHARED u32 counters[kBarriers];
 __attribute__((loader_uninitialized)) PTX_SHARED u32 final_votes[kBarriers];
 __attribute__((loader_uninitialized)) PTX_SHARED u32 block_votes;
 
-// An mbarrier: the arrivals still pending, the arrivals that each phase expects, and in the top bit the
-// phase.
-constexpr u64 kCountMask = (1 << 20) - 1, kExpected = 1ull << 32, kPhase = 1ull << 63;
+// An mbarrier: the arrivals still pending, the bytes still pending, the arrivals that each phase expects, and
+// in the top bit the phase. Bytes may come before they are expected, and then borrow from the next field.
+constexpr u64 kCountMask = (1 << 20) - 1, kByte = 1 << 20, kExpected = 1ull << 42, kPhase = 1ull << 63;
 
 template <class Pointer, class T> PTX_INLINE T add(Pointer word, T amount) {
   return __scoped_atomic_fetch_add(word, amount, __ATOMIC_ACQ_REL, __MEMORY_SCOPE_WRKGRP);
@@ -33,6 +34,16 @@ template <class Pointer, class T> PTX_INLINE void store(Pointer word, T value) {
 PTX_INLINE u32 warps_of(u32 threads) {
   const auto &block = scalepy::launch_info().block;
   return ((threads ? threads : block[0] * block[1] * block[2]) + kWarpSize - 1) / kWarpSize;
+}
+
+// Ends the phase if nothing is pending afterwards. Returns the state from before.
+PTX_INLINE u64 change_mbarrier(u64 *object, u64 change) {
+  u64 before = add(object, change);
+  u64 after = before + change;
+  if (after % kExpected == 0) add(object, kPhase + (after / kExpected & kCountMask));
+  // A wait often follows at once, and must not be able to run ahead of the lane that ends the phase.
+  keep_lanes_in_step();
+  return before;
 }
 
 }  // namespace
@@ -59,7 +70,6 @@ PTX_ROUTINE(void, reset_counted_barriers)() {
 
 // As on NVIDIA, a warp counts as 32 threads however many of its lanes are running. Returns the round.
 PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote) {
-  barrier %= kBarriers;
   u32 leader = __builtin_ctzg(warp_ballot(true), 0);
   u32 arrival = 1 + kVote * __builtin_popcount(warp_ballot(vote));
   u32 before = 0;
@@ -77,22 +87,19 @@ PTX_ROUTINE(u32, counted_barrier)(u32 barrier, u32 threads, u32 vote) {
 
 // Returns the votes.
 PTX_ROUTINE(u32, wait_at_counted_barrier)(u32 barrier, u32 round) {
-  barrier %= kBarriers;
   while (load(&counters[barrier]) / kRound == round) pause();
   return final_votes[barrier];
 }
 
 PTX_ROUTINE(void, mbarrier_init)(u64 *object, u32 count) { store(object, count * kExpected + count); }
 
-// Returns the state from before the arrival.
 PTX_ROUTINE(u64, mbarrier_arrive)(u64 *object, u32 count, u32 drops) {
-  u64 change = count + (drops ? count * kExpected : 0);
-  u64 before = add(object, -change);
-  u64 after = before - change;
-  if ((after & kCountMask) == 0) add(object, kPhase + (after / kExpected & kCountMask));
-  // A wait often follows at once, and must not be able to run ahead of the lane that ends the phase.
-  keep_lanes_in_step();
-  return before;
+  return change_mbarrier(object, -(count + (drops ? count * kExpected : 0)));
+}
+
+// Bytes that have come count as fewer than none.
+PTX_ROUTINE(void, mbarrier_expect)(u64 *object, s32 bytes) {
+  if (bytes != 0) change_mbarrier(object, bytes * kByte);
 }
 
 PTX_ROUTINE(u32, mbarrier_has_passed)(u64 *object, u32 parity) { return load(object) / kPhase != parity; }

@@ -81,16 +81,13 @@ unsigned presented_capability() {
   return chosen_capability() ?: built_capability() ?: abi::default_capability;
 }
 
-// The GPU's own code is best. Then comes the newest PTX that asks for no more than we can present.
+// The GPU's own code is best. Then comes the newest PTX that asks for no more than we can present. Hopper's
+// may need clusters, so the user must choose it.
 int rank(const gpu::Description &gpu, fatbin::Kind kind, const std::string &target, unsigned capability) {
-  constexpr unsigned presentable[] = {
-#define CAPABILITY(number, ...) number,
-#include "abi/capabilities.def"
-#undef CAPABILITY
-  };
+  constexpr unsigned before_hopper = 89;
   constexpr int own_code = 10000, ptx = 1000;
   if (kind == fatbin::Kind::ptx)
-    return capability <= std::ranges::max(presentable) ? ptx + capability : ptx - capability;
+    return capability <= std::max(before_hopper, chosen_capability()) ? ptx + capability : ptx - capability;
   const auto place = std::ranges::find(gpu.targets, target);
   return kind == gpu.image_kind && place != gpu.targets.end() ? own_code - (place - gpu.targets.begin()) : 0;
 }
@@ -105,6 +102,7 @@ int Device::attribute(CUdevice_attribute which) const {
       return offered_shared_memory(*this).for_a_block;
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR:
       return offered_shared_memory(*this).for_a_multiprocessor;
+    case CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED: return presented_capability() >= 90;
     default: return attributes[which];
   }
 }

@@ -47,7 +47,9 @@ class Amd(Backend):
 
     def find(self, name: str) -> Target | None:
         target = super().find(name)
-        return target and replace(target, capability=presented_capability())
+        capability = presented_capability()
+        # Sources ask for sm_90a before they use wgmma.
+        return target and replace(target, capability=capability, suffix="a" if capability == 90 else "")
 
     def macros(self, target: Target) -> dict[str, str]:
         first_gpu = target.serves[0] if target.serves else target.name

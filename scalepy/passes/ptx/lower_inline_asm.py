@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from scalepy.analysis.call_graph import callers_of
-from scalepy.formats.diagnostics import Diagnostic
+from scalepy.formats.diagnostics import Diagnostic, raise_errors
 from scalepy.inline_ptx.checking.checker import Dialect
 from scalepy.inline_ptx.instructions.synchronize import COUNTED_BARRIER_ROUTINE, RESET_BARRIERS_ROUTINE
-from scalepy.inline_ptx.ir.builder import ROUTINE_PREFIX, Unit
+from scalepy.inline_ptx.ir.builder import ROUTINE_PREFIX, LoweringTarget, Unit
 from scalepy.inline_ptx.statements.checker import CheckedStatement
 from scalepy.inline_ptx.statements.emitter import ALLOCATE_ROUTINE, Linkage, lower_statement
 from scalepy.inline_ptx.syntax.faults import Fault
@@ -67,6 +67,7 @@ def lower(
         calls = reader.calls(module.definitions)
 
     assert dialect.lowering
+    raise_errors(_kernels_with_clusters(module, dialect.lowering))
     replacer = _Replacer(module, Unit(dialect.lowering, contract, may_flush))
     by_function: dict[Function, Calls] = {}
     for call, checked in calls.items():
@@ -86,6 +87,16 @@ def lower(
     _allocate_in_callers(module)
     _reset_counted_barriers(module)
     return replacer.lowering
+
+
+def _kernels_with_clusters(module: Module, target: LoweringTarget) -> list[Diagnostic]:
+    message = f"clusters of more than one block are not supported on {target.family}"
+    sizes = {kernel: kernel.text_attribute("nvvm.cluster_dim") or "1" for kernel in module.kernels}
+    return [
+        Diagnostic("error", message, kernel.location)
+        for kernel in sizes
+        if {*sizes[kernel].split(",")} != {"1"}
+    ]
 
 
 def report(module: Module, lowering: Lowering) -> list[Diagnostic]:

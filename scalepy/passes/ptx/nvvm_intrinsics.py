@@ -56,6 +56,9 @@ _RULES = (
     (r"mbarrier\.arrive(?:\.(drop))?(\.noComplete(?:\.shared)?)", r"mbarrier.arrive_\1\2.b64 $0, [$1], $2"),
     (r"mbarrier\.test\.wait(\.shared)?", r"mbarrier.test_wait\1.b64 $0, [$1], $2"),
     (r"mbarrier\.pending\.count", "mbarrier.pending_count.b64"),
+    (r"barrier\.cluster\..+", r"\g<0>"),
+    (r"mapa", "mapa.u64"),
+    (r"getctarank", "getctarank.u64"),
     # Warps
     (r"activemask", "activemask.b32"),
     (r"shfl\.sync\.(\w+)\.[if]32", r"shfl.sync.\1.b32 $0, $2, $3, $4, $1"),
@@ -82,6 +85,7 @@ _RULES = (
     (r"cp\.async\.(c[ag]\.shared\.global)\.(\d+)\.s", r"cp.async.\1 [$0], [$1], \2, $2"),
     (r"cp\.async\.(commit|wait)\.(?:group|all)", r"cp.async.wait_all;"),  # copies complete at once
     (r"cp\.async\.mbarrier\.arrive.*", r"\g<0>.b64 [$0]"),
+    (r"isspacep\.shared\.cluster", "isspacep.shared::cluster"),
     (r"isspacep\.(\w+)", r"isspacep.\1"),
     (r"(prefetchu?(?:\.global|\.local)?\.L[12])(?:\.evict\.\w+)?", r"\1 [$0]"),
     (r"(discard(?:\.global)?\.L2)", r"\1 [$0], 128"),
