@@ -3,13 +3,16 @@
 
 #include <fstream>
 #include <sstream>
+#include <utility>
 #include <vector>
 
 #include "cuda_x/common/device_code.h"
+#include "cuda_x/nvJitLink/nvidias_ir.h"
 
 struct nvJitLink {
   bool optimises = false, gives_ptx = false;
   std::vector<scalepy::cuda_x::LinkInput> inputs;
+  std::vector<std::string> nvidias_ir, options;
   std::string result, errors, remarks;
 };
 
@@ -59,6 +62,7 @@ void create(nvJitLinkHandle *handle, uint32_t count, const char *const *options)
   std::string_view architecture;
   for (const char *word : std::span(options, count)) {
     const std::string_view option = &given(word), name = option.substr(0, option.find('='));
+    if (option != "-ptx") link.options.emplace_back(option);
     if (option.starts_with("-arch=")) {
       architecture = option.substr(name.size() + 1);
     } else if (option == "-lto" || option == "-dlto") {
@@ -104,6 +108,13 @@ CUjitInputType for_the_driver(nvJitLinkInputType type) {
   }
 }
 
+void add_nvidias_ir(nvJitLink &link, std::string code, const std::string &name) {
+  require_or_log(link, can_read_nvidias_ir(), NVJITLINK_ERROR_INVALID_INPUT,
+                 name + " was not made by scalepy's NVRTC, and NVIDIA's LTO IR cannot be read without "
+                        "NVIDIA's nvJitLink beside the libnvvm that made it");
+  link.nvidias_ir.push_back(std::move(code));
+}
+
 void add(nvJitLink &link, nvJitLinkInputType type, std::string code, const std::string &name) {
   const nvJitLinkInputType found = type_of(code);
   if (type == NVJITLINK_INPUT_ANY) {
@@ -112,8 +123,7 @@ void add(nvJitLink &link, nvJitLinkInputType type, std::string code, const std::
     type = found;
   } else if (type == NVJITLINK_INPUT_LTOIR) {
     require_that(link.optimises, NVJITLINK_ERROR_LTO_NOT_ENABLED);
-    require_or_log(link, found == NVJITLINK_INPUT_PTX, NVJITLINK_ERROR_INVALID_INPUT,
-                   name + " was not made by scalepy's NVRTC, and NVIDIA's LTO IR cannot be read");
+    if (found != NVJITLINK_INPUT_PTX) return add_nvidias_ir(link, std::move(code), name);
     type = found;
   }
   // The driver knows our own fat binaries.
@@ -138,6 +148,11 @@ void add_file(nvJitLinkHandle handle, nvJitLinkInputType type, const char *path)
 
 void complete(nvJitLinkHandle handle) {
   nvJitLink &link = given(handle);
+  if (!link.nvidias_ir.empty()) {
+    const Linked ptx = ptx_of_nvidias_ir(std::exchange(link.nvidias_ir, {}), link.options);
+    require_or_log(link, !ptx.image.empty(), NVJITLINK_ERROR_NVVM_COMPILE, ptx.log);
+    link.inputs.push_back({CU_JIT_INPUT_PTX, ptx.image, "LTO"});
+  }
   if (link.gives_ptx) {
     const bool is_one_module = link.inputs.size() == 1 && link.inputs[0].type == CU_JIT_INPUT_PTX;
     require_or_log(link, is_one_module, NVJITLINK_ERROR_INCOMPATIBLE_OPTIONS,

@@ -56,12 +56,12 @@ void replace(const StaticRuntime &runtime, const ElfFile &file, const std::strin
       ". Link it with -cudart shared in CUDA 12 or 13, or rebuild it with scalepy.";
   if (!runtime.starter) stop(refusal);
   const char *const soname = lasting("libcudart.so." + std::to_string(runtime.version / 1000));
-  std::map<Address, const Binding *> bindings;
-  for (const auto &[symbol, address] : runtime.functions)
-    bindings[address] =
-        new Binding{.symbol = lasting(symbol), .soname = soname, .runtime_version = runtime.version};
-  // Whatever else leads into the runtime ends here, so it never starts.
-  bindings[runtime.starter] = new Binding{.symbol = "", .soname = soname, .refusal = lasting(refusal)};
+  // Whatever else leads into the runtime ends at its starter, so it never starts.
+  const Binding *const refused = new Binding{.symbol = "", .soname = soname, .refusal = lasting(refusal)};
+  std::map<Address, const Binding *> bindings = {{runtime.starter, refused}};
+  for (const auto &[symbol, address] : runtime.functions) {
+    bindings[address] = !runtime.obstacle.empty() ? refused : new Binding{.symbol = lasting(symbol), .soname = soname, .runtime_version = runtime.version};
+  }
 
   const Address first = bindings.begin()->first, end = bindings.rbegin()->first + sizeof(Jump);
   char *const code = reinterpret_cast<char *>(base + first);

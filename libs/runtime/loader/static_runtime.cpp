@@ -1,7 +1,7 @@
 // The runtime is one section of code, so its functions keep their order and their bytes in every link.
 //
-// - The public functions lie side by side. Each calls the starter first, and refers to its own name, which it
-//   would give to a profiler.
+// - The public functions lie side by side. Each first calls the function that gives the runtime's state, and
+//   refers to its own name, which it would give to a profiler.
 // - The helpers that nvcc's own code calls lie side by side too, further up, and have no names in them. They
 //   are known by a digest of their code, or else by the symbol table.
 #include "loader/static_runtime.h"
@@ -121,13 +121,13 @@ class Code {
 
 // Neighbours that all call the same function first.
 struct Run {
-  size_t first, end, starter;
+  size_t first, end, state_getter;
 };
 
-Run run_around(const Code &code, size_t function, size_t starter) {
-  Run run = {function, function + 1, starter};
-  while (run.first > 0 && code.first_callee(run.first - 1) == starter) --run.first;
-  while (run.end < code.count() && code.first_callee(run.end) == starter) ++run.end;
+Run run_around(const Code &code, size_t function, size_t callee) {
+  Run run = {function, function + 1, callee};
+  while (run.first > 0 && code.first_callee(run.first - 1) == callee) --run.first;
+  while (run.end < code.count() && code.first_callee(run.end) == callee) ++run.end;
   return run;
 }
 
@@ -141,6 +141,17 @@ std::map<std::string_view, Address> public_functions(const Code &code, const Run
   }
   for (const std::string_view name : doubtful) functions.erase(name);
   return functions;
+}
+
+// Nearly all public functions call it second. The getter of the state would do too, but the constructors of a
+// library call that even if the program never uses the library.
+Address starter_of(const Code &code, const Run &run) {
+  std::map<size_t, size_t> callers;
+  for (size_t function = run.first; function < run.end; ++function) {
+    const std::vector<size_t> callees = code.callees(function);
+    if (callees.size() > 1 && ++callers[callees[1]] > (run.end - run.first) * 3 / 4) return code.start(callees[1]);
+  }
+  return code.start(run.state_getter);
 }
 
 // cudaRuntimeGetVersion calls a function that stores the number through a pointer. Zero if none does.
@@ -162,7 +173,7 @@ int version_of(const Code &code, const StaticRuntime &runtime) {
 bool add_helpers_by_digest(const Code &code, const Run &run, StaticRuntime &runtime) {
   const size_t lowest = run.first - std::min(run.first, most_functions_up_to_helpers);
   for (size_t first = lowest; first + std::size(helpers) <= run.first; ++first) {
-    if (code.first_callee(first + 1) != run.starter) continue;
+    if (code.first_callee(first + 1) != run.state_getter) continue;
     if (std::ranges::count(helper_digests, code.digest_as_helpers(first)) == 0) continue;
     for (size_t index = 0; index < std::size(helpers); ++index)
       runtime.functions[helpers[index]] = code.start(first + index);
@@ -174,7 +185,7 @@ bool add_helpers_by_digest(const Code &code, const Run &run, StaticRuntime &runt
 bool add_helpers_by_symbol(const ElfFile &file, const Code &code, const Run &run, StaticRuntime &runtime) {
   // The symbols must be those of this copy.
   const auto registration = code.function_at(file.function_named("__cudaRegisterFatBinary"));
-  if (!registration || code.first_callee(*registration) != run.starter) return false;
+  if (!registration || code.first_callee(*registration) != run.state_getter) return false;
   for (const std::string_view name : helpers) {
     if (const Address address = file.function_named(name)) runtime.functions[name] = address;
   }
@@ -205,15 +216,14 @@ std::vector<StaticRuntime> find_static_runtimes(const ElfFile &file) {
   const Code code(file);
   std::vector<StaticRuntime> runtimes;
   for (size_t function = 0; function < code.count(); function += fewest_public_functions / 2) {
-    const auto starter = code.first_callee(function);
-    if (!starter) continue;
-    const Run run = run_around(code, function, *starter);
+    const auto callee = code.first_callee(function);
+    if (!callee) continue;
+    const Run run = run_around(code, function, *callee);
     function = run.end - 1;
     if (run.end - run.first < fewest_public_functions) continue;
-    StaticRuntime runtime = {code.start(run.starter), 0, public_functions(code, run), ""};
+    StaticRuntime runtime = {starter_of(code, run), 0, public_functions(code, run), ""};
     if (runtime.functions.size() < fewest_public_functions) continue;
     runtime.obstacle = complete(file, code, run, runtime);
-    if (!runtime.obstacle.empty()) runtime.functions.clear();
     runtimes.push_back(std::move(runtime));
   }
   // Only a runtime has this description of an error, and only ours has the name of our setting.

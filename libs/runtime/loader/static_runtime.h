@@ -9,12 +9,11 @@
 namespace scalepy::loader {
 
 struct StaticRuntime {
-  // The function that starts the runtime. Every way in calls it before anything is asked of the driver.
+  // The function that loads the driver. Every way into the runtime that needs a GPU passes through it.
   Address starter = 0;
   int version = 0;  // as cudaRuntimeGetVersion gives it
-  // Those that are known for certain. Empty if `obstacle` says why the runtime cannot be replaced.
-  std::map<std::string_view, Address> functions;
-  std::string obstacle;
+  std::map<std::string_view, Address> functions;  // those that are known for certain
+  std::string obstacle;  // why it cannot be replaced, if it cannot
 };
 
 // A copy that cannot even be located has no `starter`.
