@@ -1,11 +1,12 @@
-"""Compiles PTX for a running program, for as long as that runs. libs/runtime/portable/compile.cpp asks.
+"""Compiles for a running program, for as long as that runs: PTX for the runtime, and source to PTX for NVRTC.
 
-A request names a folder, which holds its words and its inputs. If it succeeds, it leaves `result` there.
+A request names a folder, which holds its words and its inputs. If it succeeds, it leaves its output there.
 """
 
 import contextlib
 import gc
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -37,14 +38,26 @@ def serve() -> int:
 
 
 def _answer(folder: Path) -> None:
-    kind, target, *arguments, _ = os.fsdecode((folder / ".request").read_bytes()).split("\0")
+    kind, *words, _ = os.fsdecode((folder / ".request").read_bytes()).split("\0")
 
     def work() -> int:
+        if kind == "nvcc":
+            return _nvcc(folder, *words)
+        target, *arguments = words
         (folder / "result").write_bytes(_REQUESTS[kind](folder, find_target(target), *arguments))
         return 0
 
     processes.send_output_to(folder / ".log")
     report_failures(work)
+    sys.stdout.flush()
+
+
+def _nvcc(folder: Path, programs_folder: str, *arguments: str) -> int:
+    """The program's working folder is empty if it has been removed."""
+    from scalepy.driver.main import nvcc
+
+    os.chdir(programs_folder or folder)
+    return nvcc(arguments)
 
 
 def _module(folder: Path, target: Target, owner: str) -> bytes:

@@ -103,11 +103,19 @@ void erase_all(std::string &text, std::string_view part) {
   for (size_t place = 0; (place = text.find(part, place)) != text.npos;) text.erase(place, part.size());
 }
 
+// Not the runtime's: the options that LLVM is given there for a GPU would last, and change our PTX.
+ResidentCommand &compiler() {
+  static auto &command = *new ResidentCommand;
+  return command;
+}
+
 // Gives the output of one of nvcc's phases, and keeps its log.
 std::string run_compiler(_nvrtcProgram &program, std::vector<std::string> arguments) try {
   const Workspace workspace;
   const std::string fallbacks = workspace.path(std::string(fallback_folder));
-  arguments.insert(arguments.begin(), {"nvcc", "-D__CUDACC_RTC__", "-o", workspace.path("output"), "-I",
+  std::error_code is_gone;
+  const std::string folder = std::filesystem::current_path(is_gone);
+  arguments.insert(arguments.begin(), {"nvcc", folder, "-D__CUDACC_RTC__", "-o", workspace.path("output"), "-I",
                                        workspace.path(std::string(header_folder)), "-Xcompiler",
                                        "-iquote," + fallbacks + ",-idirafter," + fallbacks});
   // As for a file of the program's name.
@@ -116,7 +124,7 @@ std::string run_compiler(_nvrtcProgram &program, std::vector<std::string> argume
   for (const auto &[name, contents] : program.headers) workspace.write(header_path(name), contents);
   arguments.push_back(workspace.write("program.cu", full_source(program)));
   arguments.insert(arguments.end(), program.options.for_nvcc.begin(), program.options.for_nvcc.end());
-  const auto [started, log] = workspace.run(arguments);
+  const auto [started, log] = compiler().ask(workspace, arguments, [] {});
   program.log = reworded(log);
   erase_all(program.log, header_folder);
   erase_all(program.log, fallback_folder);

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace scalepy {
@@ -118,6 +123,67 @@ class Workspace {
   }
 
   std::filesystem::path folder_;
+};
+
+// A scalepy command that stays, to serve one request after another: starting Python takes longer than
+// compiling a small kernel. scalepy/tools/ptx_server.py is the other end.
+class ResidentCommand {
+ public:
+  // Like Workspace::run. Each thread that asks at the same time gets a process of its own. `on_waiting` is
+  // called after every second without an answer.
+  Workspace::Outcome ask(const Workspace &workspace, const std::vector<std::string> &request,
+                         const std::function<void()> &on_waiting) {
+    std::string words;
+    for (const std::string &word : request) words += word + '\0';
+    workspace.write(".request", words);
+    // One that was idle may have been ended since, by Ctrl-C or by its own choice.
+    if (const int socket = take_idle(); socket >= 0 && is_served(socket, workspace, on_waiting))
+      return {true, workspace.log()};
+
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+      throw std::system_error(errno, std::generic_category());
+    // It returns at once and leaves a process that is no child of the program, which may wait for all.
+    const Workspace::Outcome start = workspace.run({"stage", "serve"}, Workspace::Messages::logged, ends[1]);
+    close(ends[1]);
+    is_served(ends[0], workspace, on_waiting);
+    return start.started ? Workspace::Outcome{true, workspace.log()} : start;
+  }
+
+ private:
+  int take_idle() {
+    std::lock_guard lock(mutex_);
+    // A copy of the program would take the answers that are meant for the original.
+    if (std::exchange(owner_, getpid()) != getpid()) idle_.clear();
+    if (idle_.empty()) return -1;
+    const int socket = idle_.back();
+    idle_.pop_back();
+    return socket;
+  }
+
+  // The request is the workspace's path, and the answer one byte. False if the process has gone.
+  bool is_served(int socket, const Workspace &workspace, const std::function<void()> &on_waiting) {
+    const std::string folder = workspace.path("");
+    bool is_answered = send(socket, folder.data(), folder.size(), MSG_NOSIGNAL) > 0;
+    if (is_answered) {
+      pollfd watched = {socket, POLLIN, 0};
+      for (int ready; (ready = poll(&watched, 1, 1000)) == 0 || (ready < 0 && errno == EINTR);) {
+        if (ready == 0) on_waiting();
+      }
+      char answer;
+      is_answered = recv(socket, &answer, 1, 0) == 1;
+    }
+    std::lock_guard lock(mutex_);
+    if (is_answered)
+      idle_.push_back(socket);
+    else
+      close(socket);
+    return is_answered;
+  }
+
+  std::mutex mutex_;
+  pid_t owner_ = 0;
+  std::vector<int> idle_;  // of the processes that have nothing to do. Each ends when its socket closes
 };
 
 }  // namespace scalepy

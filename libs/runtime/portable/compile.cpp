@@ -3,9 +3,9 @@
 #include <chrono>
 #include <cstring>
 
+#include "os/command.h"
 #include "os/loaded_files.h"
 #include "os/process.h"
-#include "os/resident_command.h"
 #include "portable/contexts.h"
 
 namespace scalepy::portable {
@@ -55,7 +55,7 @@ class Progress {
       const auto now = std::chrono::steady_clock::now();
       add(now - std::exchange(last, now), device);
     };
-    const auto outcome = os::ask_resident_command(workspace, request, count_time);
+    const auto outcome = the<ResidentCommand>().ask(workspace, request, count_time);
     count_time();
     ++finished_;
     return outcome;
