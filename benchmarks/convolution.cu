@@ -1,11 +1,12 @@
 // Times the convolutions of ResNet-50, and a call that does no work. Link with -lcudnn, and run it with and
 // without SCALEPY_LIBRARIES=own; built by nvcc, it calls NVIDIA's library directly. Each layer takes its
-// fastest algorithm. Usage: convolution [half|float]
+// fastest algorithm, and its digests must agree between the runs. Usage: convolution [half|float]
 #include <cuda_fp16.h>
 #include <cudnn.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -31,22 +32,49 @@ void succeed(int status) {
   std::exit(1);
 }
 
+__device__ float varied(unsigned index) {
+  const unsigned mixed = index * 2654435761u;
+  return ((mixed ^ mixed >> 15) * 2246822519u >> 22) / 1024.f;
+}
+
 // Read as halves or as floats, the values are small and varied.
 __global__ void fill(__half *values) {
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
-  values[index] = (index * 2654435761u >> 22) / 1024.f - 0.5f;
+  values[index] = varied(index) - 0.5f;
+}
+
+// A sum of squares, whose weights tell one place from another.
+template <class T> __global__ void digest(const T *values, size_t count, double *total) {
+  double sum = 0;
+  for (size_t index = blockIdx.x * blockDim.x + threadIdx.x; index < count; index += gridDim.x * blockDim.x)
+    sum += double(float(values[index])) * float(values[index]) * (varied(index) < 0.01f);
+  atomicAdd(total, sum);
+}
+
+// A call of NVIDIA's can take the host longer than the GPU. Queued behind this, only the GPU's time counts.
+__global__ void hold_stream(long cycles) {
+  for (const long end = clock64() + cycles; clock64() < end;) continue;
+}
+
+template <class Call> float milliseconds_of(int turns, Call call) {
+  cudaEvent_t start, end;
+  float time;
+  succeed(cudaEventCreate(&start) || cudaEventCreate(&end));
+  hold_stream<<<1, 1>>>(turns * 1'500'000L);
+  succeed(cudaEventRecord(start));
+  for (int turn = 0; turn < turns; ++turn) succeed(call());
+  succeed(cudaEventRecord(end) || cudaEventSynchronize(end) || cudaEventElapsedTime(&time, start, end));
+  return time / turns;
 }
 
 template <class Call> float fastest(int algorithms, Call call) {
-  cudaEvent_t start, end;
-  succeed(cudaEventCreate(&start) || cudaEventCreate(&end));
-  float best = 1e9, time;
-  for (int algorithm = 0; algorithm < algorithms; ++algorithm) {
-    if (call(algorithm) != CUDNN_STATUS_SUCCESS) continue;
-    cudaEventRecord(start);
-    for (int turn = 0; turn < repeats; ++turn) succeed(call(algorithm));
-    succeed(cudaEventRecord(end) || cudaEventSynchronize(end) || cudaEventElapsedTime(&time, start, end));
-    best = std::min(best, time / repeats);
+  float best = INFINITY;
+  // Algorithm 1 is a good one, against which most others are seen to be slow at their first try.
+  for (int number = 1; number <= algorithms; ++number) {
+    const auto once = [&] { return call(number % algorithms); };
+    if (once() != CUDNN_STATUS_SUCCESS || milliseconds_of(1, once) > 1.5 * best) continue;
+    succeed(once());
+    best = std::min(best, milliseconds_of(repeats, once));
   }
   return best;
 }
@@ -67,40 +95,53 @@ int main(int count, char **words) {
     succeed(cudaMalloc(memory, room));
     fill<<<room / sizeof(__half) / 256, 256>>>(*memory);
   }
+  double *sums;
+  succeed(cudaMalloc(&sums, sizeof *sums));
 
   const float one = 1, zero = 0;
   float totals[3] = {};
-  std::puts("size inputs outputs taps stride: microseconds forward, for the data, for the filter");
-  for (const auto [layer_count, size, inputs, outputs, taps, stride] : layers) {
+  std::puts("size inputs outputs taps stride: microseconds (digest) forward, for the filter, for the data");
+  for (const Layer &layer : layers) {
+    const auto [unused, size, inputs, outputs, taps, stride] = layer;
     succeed(cudnnSetTensor4dDescriptor(x_shape, format, type, batch, inputs, size, size) ||
             cudnnSetTensor4dDescriptor(y_shape, format, type, batch, outputs, size / stride, size / stride) ||
             cudnnSetFilter4dDescriptor(w_shape, type, format, outputs, inputs, taps, taps) ||
             cudnnSetConvolution2dDescriptor(how, taps / 2, taps / 2, stride, stride, 1, 1,
                                             CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT) ||
             cudnnSetConvolutionMathType(how, is_half ? CUDNN_TENSOR_OP_MATH : CUDNN_FMA_MATH));
-    const float times[] = {fastest(CUDNN_CONVOLUTION_FWD_ALGO_COUNT,
-                                   [&](int algorithm) {
-                                     return cudnnConvolutionForward(handle, &one, x_shape, x, w_shape, w, how,
-                                                                    cudnnConvolutionFwdAlgo_t(algorithm),
-                                                                    work, room, &zero, y_shape, result);
-                                   }),
-                           // Nothing needs the gradient of the image itself.
-                           inputs == 3 ? 0
-                                       : fastest(CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT,
-                                                 [&](int algorithm) {
-                                                   return cudnnConvolutionBackwardData(
-                                                       handle, &one, w_shape, w, y_shape, y, how,
-                                                       cudnnConvolutionBwdDataAlgo_t(algorithm), work, room,
-                                                       &zero, x_shape, result);
-                                                 }),
-                           fastest(CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT, [&](int algorithm) {
-                             return cudnnConvolutionBackwardFilter(handle, &one, x_shape, x, y_shape, y, how,
-                                                                   cudnnConvolutionBwdFilterAlgo_t(algorithm),
-                                                                   work, room, &zero, w_shape, result);
-                           })};
-    std::printf("%4d %6d %7d %4d %6d: %7.0f %7.0f %7.0f\n", size, inputs, outputs, taps, stride,
-                1e3 * times[0], 1e3 * times[1], 1e3 * times[2]);
-    for (int kind = 0; kind < 3; ++kind) totals[kind] += layer_count * times[kind];
+    std::printf("%4d %6d %7d %4d %6d:", size, inputs, outputs, taps, stride);
+    const auto measure = [&](float &total, size_t elements, int algorithms, auto call) {
+      const float time = fastest(algorithms, call);
+      double sum;
+      succeed(call(1) || cudaMemset(sums, 0, sizeof sum));
+      is_half ? digest<<<64, 256>>>(result, elements, sums)
+              : digest<<<64, 256>>>(reinterpret_cast<float *>(result), elements, sums);
+      succeed(cudaMemcpy(&sum, sums, sizeof sum, cudaMemcpyDefault));
+      std::printf(" %7.0f (%.3e)", 1e3 * time, sum);
+      total += layer.count * time;
+    };
+    const size_t pixels = batch * size * size;
+    measure(totals[0], pixels / (stride * stride) * outputs, CUDNN_CONVOLUTION_FWD_ALGO_COUNT,
+            [&](int algorithm) {
+              return cudnnConvolutionForward(handle, &one, x_shape, x, w_shape, w, how,
+                                             cudnnConvolutionFwdAlgo_t(algorithm), work, room, &zero, y_shape,
+                                             result);
+            });
+    measure(totals[1], outputs * inputs * taps * taps, CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT,
+            [&](int algorithm) {
+              return cudnnConvolutionBackwardFilter(handle, &one, x_shape, x, y_shape, y, how,
+                                                    cudnnConvolutionBwdFilterAlgo_t(algorithm), work, room,
+                                                    &zero, w_shape, result);
+            });
+    // Nothing needs the gradient of the image itself.
+    if (inputs != 3) {
+      measure(totals[2], pixels * inputs, CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT, [&](int algorithm) {
+        return cudnnConvolutionBackwardData(handle, &one, w_shape, w, y_shape, y, how,
+                                            cudnnConvolutionBwdDataAlgo_t(algorithm), work, room, &zero,
+                                            x_shape, result);
+      });
+    }
+    std::puts("");
   }
   std::printf("the network, in milliseconds: %.2f %.2f %.2f, in all %.2f\n", totals[0], totals[1], totals[2],
               totals[0] + totals[1] + totals[2]);

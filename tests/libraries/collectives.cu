@@ -157,11 +157,15 @@ void one_thread() {
   each_operation(ranks);
 }
 
-void as_rank(int number, ncclUniqueId id) {
+Rank join(int number, ncclUniqueId id) {
   ncclComm_t comm;
   OK(cudaSetDevice(device_of(number)));
   OK(ncclCommInitRank(&comm, size, id, number));
-  std::vector<Rank> own = {Rank(number, comm)};
+  return Rank(number, comm);
+}
+
+void as_rank(int number, ncclUniqueId id) {
+  std::vector<Rank> own = {join(number, id)};
   each_operation(own);
 }
 
@@ -251,6 +255,51 @@ ncclResult_t sum(Rank &r, int count = length) {
   return ncclAllReduce(r.source, r.target, count, ncclFloat, ncclSum, r.comm, r.stream);
 }
 
+// The other process ends without a word, after a first sum has connected the two in a part of the whole.
+void a_rank_dies() {
+  ncclComm_t whole;
+  const auto connect = [&](int number, ncclUniqueId id) {
+    Rank rank = join(number, id);
+    whole = rank.comm;
+    OK(ncclCommSplit(whole, 0, number, &rank.comm, nullptr));
+    rank.fill<float>();
+    OK(sum(rank));
+    rank.holds<float>(rank.target, length, total);
+    return rank;
+  };
+  const auto survive = [&](ncclUniqueId id) {
+    Rank rank = connect(0, id);
+    OK(sum(rank));
+    alarm(60);
+    for (const ncclComm_t comm : {rank.comm, whole}) {
+      ncclResult_t state = ncclSuccess;
+      for (; state == ncclSuccess; usleep(10'000)) OK(ncclCommGetAsyncError(comm, &state));
+      EXPECT(state == ncclRemoteError || state == ncclSystemError);
+      OK(ncclCommAbort(comm));
+    }
+    OK(cudaStreamSynchronize(rank.stream));
+    alarm(0);
+  };
+  in_two_processes(survive, [&](ncclUniqueId id) {
+    connect(1, id);
+    sleep(1);
+    std::_Exit(0);
+  });
+}
+
+// One that destroys its communicator first has not died.
+void a_rank_leaves() {
+  const auto stay = [](ncclUniqueId id) {
+    const Rank rank = join(0, id);
+    ncclResult_t state = ncclSuccess;
+    for (int turn = 0; turn < 60 && state == ncclSuccess; ++turn, usleep(100'000))
+      OK(ncclCommGetAsyncError(rank.comm, &state));
+    OK(state);
+    OK(ncclCommDestroy(rank.comm));
+  };
+  in_two_processes(stay, [](ncclUniqueId id) { OK(ncclCommDestroy(join(1, id).comm)); });
+}
+
 void splits() {
   auto ranks = all_ranks();
   std::vector<ncclComm_t> parts(size);
@@ -323,11 +372,16 @@ void without_blocking() {
 }
 
 int main(int count, char **words) {
-  const std::map<std::string, void (*)()> checks = {
-      {"one_thread", one_thread}, {"threads", threads},
-      {"processes", processes},   {"no_other_process", no_other_process},
-      {"types", types},           {"splits", splits},
-      {"errors", errors},         {"without_blocking", without_blocking}};
+  const std::map<std::string, void (*)()> checks = {{"one_thread", one_thread},
+                                                    {"threads", threads},
+                                                    {"processes", processes},
+                                                    {"no_other_process", no_other_process},
+                                                    {"a_rank_dies", a_rank_dies},
+                                                    {"a_rank_leaves", a_rank_leaves},
+                                                    {"types", types},
+                                                    {"splits", splits},
+                                                    {"errors", errors},
+                                                    {"without_blocking", without_blocking}};
   for (int index = 1; index < count; ++index) checks.at(words[index])();
   std::puts("done");
 }

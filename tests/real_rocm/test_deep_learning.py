@@ -26,6 +26,7 @@ RCCL_SETTINGS = {
     "HSA_NO_SCRATCH_RECLAIM": "1",
     "SCALEPY_EMULATOR_DEADLOCK_SECONDS": "0",
 }
+AS_BETWEEN_MACHINES = {"NCCL_SHM_DISABLE": "1", "NCCL_P2P_DISABLE": "1"}
 
 
 def needs(soname):
@@ -59,13 +60,23 @@ def test_miopen_gives_what_our_kernels_give(tmp_path, device):
 
 
 @needs("librccl.so.1")
-@pytest.mark.parametrize("ranks", ["one_thread", "processes"])
-def test_rccl_on_two_gpus(tmp_path, ranks):
+@pytest.mark.parametrize(
+    ("check", "settings"),
+    [
+        ("one_thread", {}),
+        ("processes", {}),
+        ("a_rank_dies", {}),
+        ("a_rank_dies", AS_BETWEEN_MACHINES),
+        ("a_rank_leaves", {}),
+    ],
+)
+def test_rccl_on_two_gpus(tmp_path, check, settings):
     device, stand_in = f"{WAVE32},gfx1100", tmp_path / "librocm_smi64.so.7"
     program = build(ROOT / "tests/libraries/collectives.cu", tmp_path / "program", [WAVE32, WAVE64])
     subprocess.run(["gcc", "-w", "-shared", "-fPIC", HERE / "rocm_smi.c", "-o", stand_in], check=True)
     printed, kernels = run_and_list_kernels(
-        [program, ranks], device, RCCL_SETTINGS | with_first("LD_LIBRARY_PATH", tmp_path, device)
+        [program, check], device, RCCL_SETTINGS | settings | with_first("LD_LIBRARY_PATH", tmp_path, device)
     )
     assert printed == "done\n"
-    assert any("ncclDevKernel" in kernel or "rccl" in kernel for kernel in kernels), set(kernels)
+    if check != "a_rank_leaves":
+        assert any("ncclDevKernel" in kernel or "rccl" in kernel for kernel in kernels), set(kernels)

@@ -15,8 +15,8 @@ enum { group, image, depth, height, width, channel };
 
 using Slides = std::array<Slide, 3>;
 
-// Enough blocks to fill a large GPU.
-constexpr long ample_blocks = 264;
+// Enough to fill a large GPU with tiles.
+constexpr long ample_threads = 132 * 512, most_parts = 1024;
 
 long rounded_up(long size, long unit) { return (size + unit - 1) / unit * unit; }
 
@@ -36,6 +36,15 @@ struct Method {
   }
 };
 
+// Whether the channels lie side by side, and each pixel's begin a vector of that many elements.
+bool is_in_vectors(const Tensor &tensor, long length) {
+  for (int axis = group; axis < channel; ++axis) {
+    if (tensor.sizes[axis] > 1 && tensor.strides[axis] % length != 0) return false;
+  }
+  return (tensor.strides[channel] == 1 || tensor.sizes[channel] == 1) &&
+         reinterpret_cast<uintptr_t>(tensor.data) % (length * bytes_of(tensor.type)) == 0;
+}
+
 // A factor in the form that the kernels read: a view if it has that already, and else a copy.
 class Factor : public Tensor {
  public:
@@ -43,15 +52,15 @@ class Factor : public Tensor {
   Factor(cudaStream_t stream, const Tensor &source, const Method &method, int first = channel,
          int last = channel)
       : Tensor(source) {
+    if (count() == 0) return;
     for (int axis = group; axis <= channel; ++axis) {
       if (sizes[axis] == 1) strides[axis] = axis == channel ? 1 : 0;
     }
     const std::optional<long> step = run_stride(first, last);
     const bool is_gathered_singly = method.is_direct && first == last;
-    bool fits = type == method.type && step && (last != channel || step == 1 || is_gathered_singly) &&
-                (strides[channel] == 1 || is_gathered_singly) && sizes[channel] % method.vector == 0 &&
-                reinterpret_cast<uintptr_t>(data) % (method.vector * bytes_of(type)) == 0;
-    for (int axis = group; axis < channel; ++axis) fits = fits && strides[axis] % method.vector == 0;
+    const bool fits =
+        type == method.type && step && sizes[channel] % method.vector == 0 &&
+        (is_gathered_singly || ((last != channel || step == 1) && is_in_vectors(*this, method.vector)));
     if (!fits) {
       sizes[channel] = rounded_up(sizes[channel], method.vector);
       Tensor::operator=(copy_.emplace(stream, packed(method.type, sizes)));
@@ -114,7 +123,7 @@ void run(cudaStream_t stream, const Method &method, const Product &product) {
   method.is_direct ? multiply_directly(stream, product) : multiply_tiles(stream, product);
 }
 
-// Dilations and paddings may be negative here.
+// Dilations and paddings may be negative here, and there may be no taps.
 void correlate(cudaStream_t stream, const Method &method, const Slides &slides, const Tensor &y,
                const Factor &x, const Tensor &w, Blend blend) {
   if (y.type != method.type && y.type != method.sums) {
@@ -128,6 +137,7 @@ void correlate(cudaStream_t stream, const Method &method, const Slides &slides, 
   product.matrix_stride = filters.strides[image];
   product.result = y.data;
   product.is_result_narrow = is_narrow(y.type);
+  product.stores_vectors = y.type == method.type && blend.beta == 0 && is_in_vectors(y, method.vector);
   product.result_rows = numbering(y, image);
   product.result_stride = y.sizes[channel] == 1 ? 1 : y.strides[channel];
   product.result_group_stride = y.strides[group];
@@ -163,12 +173,25 @@ void find_x(cudaStream_t stream, const Slides &slides, const Tensor &dx, const T
       taps = taps.slice(depth + axis, first, (size - first + period - 1) / period, period);
       reversed[axis] = {int((first * dilation - remainder - padding) / stride), 1, -dilation / common};
     }
-    if (taps.count() == 0) {
-      copy(stream, inputs, uniform(0), blend);
-    } else {
-      correlate(stream, method, reversed, inputs, source, taps, blend);
-    }
+    correlate(stream, method, reversed, inputs, source, taps, blend);
   }
+}
+
+// Blocks run in waves, the last of which should be nearly full. Each also takes a while to store its sums.
+long part_length_for(const Method &method, const Product &product) {
+  constexpr long shortest = 256, cost_of_storing = 512;
+  const Tile tile = tile_for(product);
+  const long rows = product.taps.count, pixels = product.pixels.count;
+  const long threads = product.groups * (method.is_direct ? (rows * product.channels + 3) / 4
+                                                          : tile.count(rows, product.channels) *
+                                                                threads_for(tile.rows, tile.columns));
+  const auto parts_in = [&](long waves) { return std::max(waves * ample_threads / threads, 1L); };
+  const long waves = std::ranges::min({1L, 2L, 3L}, {}, [&](long waves) {
+    return rounded_up(parts_in(waves) * threads, ample_threads) *
+           (pixels / parts_in(waves) + cost_of_storing);
+  });
+  const long parts = std::min(parts_in(waves), most_parts);
+  return rounded_up(std::max((pixels + parts - 1) / parts, shortest), 32);
 }
 
 // The sum over the pixels is cut into parts, which are then added in a fixed order.
@@ -177,15 +200,9 @@ void find_w(cudaStream_t stream, const Slides &slides, const Tensor &x, const Te
   const Method method(x.type, dy.type, x.sizes[channel], dy.sizes[channel]);
   const Factor images(stream, x, method), gradients(stream, dy, method, image, width);
   Product product = product_of(method, slides, images, gradients, dy.sizes, dw.sizes);
-  const long rows = product.taps.count, pixels = product.pixels.count;
-  const long blocks = method.is_direct
-                          ? 1 + dw.count() / 1024
-                          : product.groups * rounded_up(rows, tile_size) *
-                                rounded_up(product.channels, tile_size) / (tile_size * tile_size);
-  const long parts = std::max(ample_blocks / blocks, 1L);
   product.is_for_filter = true;
-  product.part_length = rounded_up(std::max((pixels + parts - 1) / parts, 256L), 32);
-  product.parts = (pixels + product.part_length - 1) / product.part_length;
+  product.part_length = part_length_for(method, product);
+  product.parts = (long(product.pixels.count) + product.part_length - 1) / product.part_length;
   product.matrix_stride = *gradients.run_stride(image, width);
 
   Sizes sizes = dw.sizes;

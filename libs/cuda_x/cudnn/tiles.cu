@@ -1,17 +1,12 @@
 #include "cuda_x/cudnn/tiles.h"
 
-#include <mma.h>
-
 #include "cuda_x/common/kernels.h"
+#include "cuda_x/cudnn/slabs.h"
 
 namespace scalepy::cuda_x::cudnn {
 namespace {
 
-namespace wmma = nvcuda::wmma;
-
-constexpr int threads = 256, most_blocks_across = 65535;
-
-template <class T> using Sum = std::conditional_t<sizeof(T) == 8, double, float>;
+constexpr int most_blocks_across = 65535;
 
 struct Place {
   int offset, coordinates[3];
@@ -38,218 +33,123 @@ __device__ bool is_inside(const Product &product, const Place &pixel, const Plac
   return inside;
 }
 
-// A slab of one factor in shared memory, as it lies in global memory: by rows of the result in a forward
-// product, and by depth in one for a filter. A vector of padding spreads the lines over the banks.
-template <class T, bool ByDepth> struct Slab {
-  static constexpr int vector = vector_bytes / sizeof(T), depth = 4 * vector;
-  static constexpr int lines = ByDepth ? depth : tile_size, length = ByDepth ? tile_size : depth;
-  static constexpr int stride = length + vector;
+template <class Stored, class T> __device__ void store_as(const Product &product, long offset, T sum) {
+  const T alpha = product.blend.alpha, beta = product.blend.beta;
+  Stored &target = reinterpret_cast<Stored *>(product.result)[offset];
+  target = Stored(beta == 0 ? alpha * sum : alpha * sum + beta * T(target));
+}
 
-  alignas(32) T elements[lines * stride];
+template <class T> __device__ void store(const Product &product, long offset, Sum<T> sum) {
+  if (sizeof(T) == 2 && product.is_result_narrow) return store_as<T>(product, offset, sum);
+  store_as<Sum<T>>(product, offset, sum);
+}
 
-  __device__ const T *at(int outer, int inner) const {
-    return elements + (ByDepth ? inner * stride + outer : outer * stride + inner);
-  }
-
-  // Each thread brings two vectors.
-  static __device__ int line(int number) { return threadIdx.x / (length / vector) + number * (lines / 2); }
-  static __device__ int position() { return threadIdx.x % (length / vector) * vector; }
-  __device__ void put(int number, uint4 value) {
-    *reinterpret_cast<uint4 *>(elements + line(number) * stride + position()) = value;
-  }
-};
-
-// Where a block's sums go.
-template <class T> struct Output {
-  const Product &product;
-  long start;
-  int first_row, first_column;
-
-  __device__ int rows() const { return product.result_rows.count - first_row; }
-  __device__ int columns() const { return product.channels - first_column; }
-  __device__ Place row(int number) const { return locate<1>(product.result_rows, first_row + number); }
-
-  template <class Stored> __device__ Stored *address(const Place &row, int column) const {
-    return reinterpret_cast<Stored *>(product.result) + start +
-           (row.offset + (first_column + column) * product.result_stride);
-  }
-
-  template <class Stored> __device__ void store_as(const Place &row, int column, Sum<T> sum) const {
-    const Sum<T> alpha = product.blend.alpha, beta = product.blend.beta;
-    Stored &target = *address<Stored>(row, column);
-    target = Stored(beta == 0 ? alpha * sum : alpha * sum + beta * Sum<T>(target));
-  }
-
-  __device__ void store(const Place &row, int column, Sum<T> sum) const {
-    if (!row.exists || column >= columns()) return;
-    if (sizeof(T) == 2 && product.is_result_narrow) return store_as<T>(row, column, sum);
-    store_as<Sum<T>>(row, column, sum);
-  }
-};
-
-// Half and bfloat16, on the matrix units. A warp has 64 rows by 32 columns.
-template <class T, bool ByDepth> struct WarpSums {
-  using Factor = Slab<T, ByDepth>;
-  using Rows = std::conditional_t<ByDepth, wmma::col_major, wmma::row_major>;
-  using Columns = std::conditional_t<ByDepth, wmma::row_major, wmma::col_major>;
-
-  // The shuffle shows the compiler that a warp's lanes branch together.
-  const int warp = __shfl_sync(~0u, threadIdx.x / 32, 0), first_row = warp % 2 * 64,
-            first_column = warp / 2 * 32;
-  wmma::fragment<wmma::accumulator, 16, 16, 16, float> sums[4][2];
-
-  __device__ WarpSums() {
+template <class T, bool ForFilter, int Rows, int Columns>
+__device__ void store_tile(const Product &product, Sums<T, ForFilter, Rows, Columns> &sums, int first_row,
+                           int first_column) {
+  const long start = blockIdx.y * product.result_group_stride + blockIdx.z * product.result_part_stride;
+  const int rows = product.result_rows.count - first_row;
+  // Four lanes have the same rows, and each finds two of them.
+  int offsets[8];
 #pragma unroll
-    for (int index = 0; index < 8; ++index) wmma::fill_fragment(sums[index / 2][index % 2], 0.f);
+  for (int first = 0; first < 8; first += 4) {
+    const int found = locate<1>(product.result_rows, first_row + sums.row(first + threadIdx.x % 4)).offset;
+#pragma unroll
+    for (int lane = 0; lane < 4; ++lane) offsets[first + lane] = __shfl_sync(~0u, found, lane, 4);
   }
 
-  __device__ void add(const Factor &a, const Factor &b) {
+  if (!ForFilter && product.stores_vectors && first_column + sums.column(7) < product.channels) {
+    T *const target = reinterpret_cast<T *>(product.result) + start + (first_column + sums.column(0));
+    const Sum<T> alpha = product.blend.alpha;
 #pragma unroll
-    for (int inner = 0; inner < Factor::depth; inner += 16) {
-      wmma::fragment<wmma::matrix_b, 16, 16, 16, T, Columns> right[2];
+    for (int down = 0; down < 8; ++down) {
 #pragma unroll
-      for (int across = 0; across < 2; ++across)
-        wmma::load_matrix_sync(right[across], b.at(first_column + 16 * across, inner), Factor::stride);
+      for (int first = 0; first < 8; first += Vector<T>::length) {
+        Vector<T> vector;
 #pragma unroll
-      for (int down = 0; down < 4; ++down) {
-        wmma::fragment<wmma::matrix_a, 16, 16, 16, T, Rows> left;
-        wmma::load_matrix_sync(left, a.at(first_row + 16 * down, inner), Factor::stride);
-#pragma unroll
-        for (int across = 0; across < 2; ++across)
-          wmma::mma_sync(sums[down][across], left, right[across], sums[down][across]);
+        for (int index = 0; index < Vector<T>::length; ++index)
+          vector.elements[index] = T(alpha * sums.values[down][first + index]);
+        if (sums.row(down) < rows)
+          *reinterpret_cast<uint4 *>(target + offsets[down] + first) = __builtin_bit_cast(uint4, vector);
       }
     }
+    return;
   }
-
-  // Sixteen rows at a time pass through shared memory, from which a lane takes runs of eight columns.
-  __device__ void store(const Output<T> &output, void *shared) const {
-    constexpr int stride = 36;
-    float *const staged = static_cast<float *>(shared) + warp * 16 * stride;
-#pragma unroll
-    for (int down = 0; down < 4; ++down) {
-      __syncwarp();
-#pragma unroll
-      for (int across = 0; across < 2; ++across)
-        wmma::store_matrix_sync(staged + 16 * across, sums[down][across], stride, wmma::mem_row_major);
-      __syncwarp();
+  // Registers cannot be indexed, so each column moves into the place of the first.
 #pragma unroll 1
-      for (int turn = 0; turn < 2; ++turn) {
-        const int run = turn * 32 + threadIdx.x % 32;
-        const bool is_along_row = output.product.result_stride == 1;
-        const int row = is_along_row ? run / 4 : run % 16, column = (is_along_row ? run % 4 : run / 16) * 8;
-        store_run(output, output.row(first_row + 16 * down + row), first_column + column,
-                  staged + row * stride + column);
-      }
+  for (int across = 0; across < 8 && first_column + sums.column(across) < product.channels; ++across) {
+    const long column = start + (first_column + sums.column(across)) * product.result_stride;
+#pragma unroll
+    for (int down = 0; down < 8; ++down) {
+      if (sums.row(down) < rows) store<T>(product, column + offsets[down], sums.values[down][0]);
+#pragma unroll
+      for (int next = 1; next < 8; ++next) sums.values[down][next - 1] = sums.values[down][next];
     }
   }
+}
 
-  static __device__ void store_run(const Output<T> &output, const Place &row, int column, const float *sums) {
-    const Product &product = output.product;
-    T *const target = output.template address<T>(row, column);
-    if (!ByDepth && product.is_result_narrow && product.result_stride == 1 && product.blend.beta == 0 &&
-        row.exists && column + 8 <= output.columns() &&
-        reinterpret_cast<uintptr_t>(target) % vector_bytes == 0) {
-      struct alignas(vector_bytes) Vector {
-        T elements[8];
-      } vector;
-#pragma unroll
-      for (int index = 0; index < 8; ++index)
-        vector.elements[index] = T(float(product.blend.alpha) * sums[index]);
-      *reinterpret_cast<uint4 *>(target) = __builtin_bit_cast(uint4, vector);
-    } else {
-#pragma unroll 1
-      for (int index = 0; index < 8; ++index) output.store(row, column + index, sums[index]);
-    }
-  }
-};
-
-// Float and double, by multiplying and adding. A thread has 8 rows, and every 16th column.
-template <class T, bool ByDepth> struct ThreadSums {
-  using Factor = Slab<T, ByDepth>;
-
-  const int first_row = threadIdx.x / 16 * 8, first_column = threadIdx.x % 16;
-  T sums[8][8] = {};
-
-  __device__ void add(const Factor &a, const Factor &b) {
-#pragma unroll 1
-    for (int start = 0; start < Factor::depth; start += Factor::vector) {
-#pragma unroll
-      for (int inner = 0; inner < Factor::vector; ++inner) {
-        T right[8];
-#pragma unroll
-        for (int across = 0; across < 8; ++across)
-          right[across] = *b.at(first_column + 16 * across, start + inner);
-#pragma unroll
-        for (int down = 0; down < 8; ++down) {
-          const T left = *a.at(first_row + down, start + inner);
-#pragma unroll
-          for (int across = 0; across < 8; ++across) sums[down][across] += left * right[across];
-        }
-      }
-    }
-  }
-
-  // The sums pass through shared memory, so that a short loop can store them.
-  __device__ void store(const Output<T> &output, void *shared) const {
-    T *const staged = static_cast<T *>(shared) + threadIdx.x;
-#pragma unroll
-    for (int across = 0; across < 8; ++across) {
-#pragma unroll
-      for (int down = 0; down < 8; ++down) staged[down * threads] = sums[down][across];
-#pragma unroll 1
-      for (int down = 0; down < 8; ++down)
-        output.store(output.row(first_row + down), first_column + 16 * across, staged[down * threads]);
-    }
-  }
-};
-
-// A block computes a tile. While one pair of slabs is multiplied, the next is on its way into registers.
-template <class T, bool ForFilter>
-__global__ __launch_bounds__(threads, sizeof(T) == 8 ? 1 : 2) void multiply(Product product) {
-  using Factor = Slab<T, ForFilter>;
-  __shared__ Factor slabs[2][2];
-  static_assert(sizeof slabs <= most_shared_bytes);
+// A block computes a tile. While one slab is multiplied, the next ones are on their way.
+template <class T, bool ForFilter, int Rows, int Columns>
+__global__ __launch_bounds__(threads_for(Rows, Columns),
+                             (sizeof(T) == 8 ? 256 : 512) /
+                                 threads_for(Rows, Columns)) void multiply(Product product) {
+  using Factors = Slab<T, ForFilter, Rows, Columns>;
+  constexpr int stages = SCALEPY_COPIES_IN_BACKGROUND ? most_shared_bytes / sizeof(Factors) : 2;
+  __shared__ Factors slabs[stages];
   const long group = blockIdx.y;
-  const int across = (product.channels + tile_size - 1) / tile_size;
-  const Output<T> output = {product,
-                            group * product.result_group_stride + blockIdx.z * product.result_part_stride,
-                            int(blockIdx.x / across * tile_size), int(blockIdx.x % across * tile_size)};
+  const int across = (product.channels + Columns - 1) / Columns;
+  const int first_row = blockIdx.x / across * Rows, first_column = blockIdx.x % across * Columns;
   const T *const images = reinterpret_cast<const T *>(product.images) + group * product.images_group_stride;
   const T *const matrix = reinterpret_cast<const T *>(product.matrix) + group * product.matrix_group_stride;
   const int begin = blockIdx.z * product.part_length;
   const int end = begin + min(product.part_length, (ForFilter ? product.pixels : product.taps).count - begin);
 
-  uint4 fetched[2][2];
-  const auto fetch = [&](int start) {
-    const Place tap = locate<0>(product.taps, (ForFilter ? output.first_row : start) + Factor::position());
+  // A thread's vectors all have one depth, so a single place must be found again for each slab.
+  Place rows[Factors::row_turns], columns[Factors::column_turns];
 #pragma unroll
-    for (int number = 0; number < 2; ++number) {
-      const Place pixel =
-          locate<1>(product.pixels, (ForFilter ? start : output.first_row) + Factor::line(number));
-      const int line = (ForFilter ? start : output.first_column) + Factor::line(number);
-      const int position = (ForFilter ? output.first_column : start) + Factor::position();
-      fetched[0][number] = fetched[1][number] = {};
-      if (is_inside(product, pixel, tap))
-        fetched[0][number] = *reinterpret_cast<const uint4 *>(images + (pixel.offset + tap.offset));
-      if ((ForFilter ? line : position) < end && (ForFilter ? position : line) < product.channels)
-        fetched[1][number] =
-            *reinterpret_cast<const uint4 *>(matrix + (line * product.matrix_stride + position));
-    }
+  for (int turn = 0; turn < Factors::row_turns; ++turn) {
+    const int row = first_row + Factors::row_to_bring(turn);
+    rows[turn] = ForFilter ? locate<0>(product.taps, row) : locate<1>(product.pixels, row);
+  }
+#pragma unroll
+  for (int turn = 0; turn < Factors::column_turns; ++turn) {
+    const int column = first_column + Factors::column_to_bring(turn);
+    columns[turn].exists = column < product.channels;
+    columns[turn].offset = (columns[turn].exists ? column : 0) * (ForFilter ? 1 : product.matrix_stride);
+  }
+  Delivery<Factors> delivery;
+  const auto request = [&](Factors &slab, int start) {
+    if (start >= end) return;
+    const int depth = start + Factors::depth_to_bring();
+    const Place step = ForFilter ? locate<1>(product.pixels, depth) : locate<0>(product.taps, depth);
+    const int in_matrix = (step.exists ? depth : 0) * (ForFilter ? product.matrix_stride : 1);
+#pragma unroll
+    for (int turn = 0; turn < Factors::row_turns; ++turn)
+      delivery.request(slab, turn, images + (rows[turn].offset + step.offset),
+                       is_inside(product, rows[turn], step));
+#pragma unroll
+    for (int turn = 0; turn < Factors::column_turns; ++turn)
+      delivery.request(slab, Factors::row_turns + turn, matrix + (columns[turn].offset + in_matrix),
+                       columns[turn].exists && step.exists);
   };
 
-  std::conditional_t<sizeof(T) == 2, WarpSums<T, ForFilter>, ThreadSums<T, ForFilter>> sums;
-  const bool has_work = sums.first_row < output.rows() && sums.first_column < output.columns();
-  fetch(begin);
-  for (int start = begin, turn = 0; start < end; start += Factor::depth, turn ^= 1) {
-#pragma unroll
-    for (int index = 0; index < 4; ++index)
-      slabs[turn][index / 2].put(index % 2, fetched[index / 2][index % 2]);
-    __syncthreads();
-    if (start + Factor::depth < end) fetch(start + Factor::depth);
-    if (has_work) sums.add(slabs[turn][0], slabs[turn][1]);
+  Sums<T, ForFilter, Rows, Columns> sums;
+#pragma unroll 1
+  for (int stage = 0; stage < stages - 1; ++stage) {
+    request(slabs[stage], begin + stage * Factors::depth);
+    delivery.close(slabs[stage]);
   }
-  __syncthreads();
-  if (has_work) sums.store(output, slabs);
+#pragma unroll 1
+  for (int start = begin, stage = 0, vacant = stages - 1; start < end; start += Factors::depth) {
+    delivery.template wait_for_all_but<stages - 2>();
+    __syncthreads();
+    request(slabs[vacant], start + (stages - 1) * Factors::depth);
+    sums.add(slabs[stage], product.result_rows.count - first_row, product.channels - first_column);
+    delivery.close(slabs[vacant]);
+    vacant = stage;
+    stage = stage == stages - 1 ? 0 : stage + 1;
+  }
+  store_tile(product, sums, first_row, first_column);
 }
 
 template <class Action> void with_element(Type type, Action action) {
@@ -258,15 +158,29 @@ template <class Action> void with_element(Type type, Action action) {
   type == CUDNN_DATA_FLOAT ? action(0.f) : action(0.);
 }
 
+template <class T, int Rows, int Columns> auto kernel_for(const Product &product) {
+  return product.is_for_filter ? multiply<T, true, Rows, Columns> : multiply<T, false, Rows, Columns>;
+}
+
 }  // namespace
 
+// Only the matrix units are so fast that a wider tile, which reads less for each product, repays its cost.
+Tile tile_for(const Product &product) {
+  const int rest = product.channels % wide_tile.columns;
+  return is_narrow(product.type) && (rest == 0 || rest > slim_tile.columns) ? wide_tile : slim_tile;
+}
+
 void multiply_tiles(cudaStream_t stream, const Product &product) {
-  const auto tiles = [](long size) { return (size + tile_size - 1) / tile_size; };
-  const int blocks = as_index(tiles(product.result_rows.count) * tiles(product.channels));
+  const Tile tile = tile_for(product);
+  const int blocks = as_index(tile.count(product.result_rows.count, product.channels));
   with_element(product.type, [&]<class T>(T) {
+    auto kernel = kernel_for<T, slim_tile.rows, slim_tile.columns>(product);
+    if constexpr (sizeof(T) == 2) {
+      if (tile == wide_tile) kernel = kernel_for<T, wide_tile.rows, wide_tile.columns>(product);
+    }
     for (Product rest = product; rest.groups > 0; rest.groups -= most_blocks_across) {
-      launch(product.is_for_filter ? multiply<T, true> : multiply<T, false>,
-             dim3(blocks, min(rest.groups, most_blocks_across), product.parts), threads, stream, rest);
+      launch(kernel, dim3(blocks, min(rest.groups, most_blocks_across), product.parts),
+             threads_for(tile.rows, tile.columns), stream, rest);
       rest.images += most_blocks_across * product.images_group_stride * sizeof(T);
       rest.matrix += most_blocks_across * product.matrix_group_stride * sizeof(T);
       rest.result += most_blocks_across * product.result_group_stride *
@@ -307,9 +221,10 @@ void multiply_directly(cudaStream_t stream, const Product &product) {
             for_filter ? step * product.matrix_stride + channel : channel * product.matrix_stride + step;
         sum += Sum<T>(images[own.offset + other.offset]) * Sum<T>(matrix[place]);
       }
-      const Output<T> output = {
-          product, group * product.result_group_stride + part * product.result_part_stride, 0, 0};
-      output.store(output.row(row), channel, sum);
+      store<T>(product,
+               group * product.result_group_stride + part * product.result_part_stride +
+                   locate<1>(product.result_rows, row).offset + channel * product.result_stride,
+               sum);
     });
   });
 }

@@ -6,7 +6,21 @@
 
 namespace scalepy::cuda_x::cudnn {
 
-constexpr int tile_size = 128, vector_bytes = 16, most_shared_bytes = 40 << 10;
+constexpr int vector_bytes = 16, most_shared_bytes = 48 << 10;
+
+// The part of a result that one block computes.
+struct Tile {
+  int rows, columns;
+
+  long count(long all_rows, long all_columns) const {
+    return (all_rows + rows - 1) / rows * ((all_columns + columns - 1) / columns);
+  }
+  bool operator==(const Tile &) const = default;
+};
+
+constexpr Tile slim_tile = {128, 64}, wide_tile = {128, 128};
+
+constexpr __host__ __device__ int threads_for(int rows, int columns) { return rows * columns / 64; }
 
 // Turns the number of a row or a column into four coordinates, the last the fastest, and those into a place.
 struct Numbering {
@@ -32,6 +46,7 @@ struct Product {
   // Its type is the factors', or that of the sums. A gradient's depth is cut into parts, each with a result.
   char *result;
   bool is_result_narrow;
+  bool stores_vectors;  // It has the factors' type and form, and what it held is not needed.
   Numbering result_rows;
   int result_stride, parts, part_length;
   Blend blend;
@@ -39,6 +54,7 @@ struct Product {
   long images_group_stride, matrix_group_stride, result_group_stride, result_part_stride;
 };
 
+Tile tile_for(const Product &product);
 void multiply_tiles(cudaStream_t stream, const Product &product);
 
 // For groups with so few channels that a tile would be nearly empty, as in a depthwise convolution. It needs

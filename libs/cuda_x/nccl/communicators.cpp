@@ -5,6 +5,7 @@
 #include <random>
 
 #include "cuda_x/nccl/meetings.h"
+#include "cuda_x/nccl/rolls.h"
 
 namespace scalepy::cuda_x::nccl {
 namespace {
