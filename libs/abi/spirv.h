@@ -20,10 +20,15 @@ struct SpirvLaunchInfo {
   unsigned long long clock;     // the address of the time in nanoseconds, for a kernel that needs it
   unsigned long long number;    // of this launch
   unsigned long long zero = 0;  // which no compiler can know
+
+  // A kernel that runs in rounds has a row of a work-group for each block.
+  unsigned long long room;  // each block's shared memory
+  unsigned long long blocks_in_group;
 };
 static_assert(sizeof(SpirvLaunchInfo) == 8 * number("hidden_words") &&
               __builtin_offsetof(SpirvLaunchInfo, data) == 8 * number("data_word") &&
-              __builtin_offsetof(SpirvLaunchInfo, clock) == 8 * number("clock_word"));
+              __builtin_offsetof(SpirvLaunchInfo, clock) == 8 * number("clock_word") &&
+              __builtin_offsetof(SpirvLaunchInfo, room) == 8 * number("room_word"));
 
 // What a thread tells the others of the meeting that it has come to.
 struct Mailbox {

@@ -6,6 +6,7 @@ from scalepy.backends.spirv import primitives
 from scalepy.backends.spirv.passes import (
     call_routines,
     find_local_memory,
+    index_by_rows,
     inline_everything,
     name_grid_indices,
     pack_arguments,
@@ -39,6 +40,22 @@ def test_find_local_memory():
           ret i1 %answer
         }"""
     assert holds(after(find_local_memory.run, text), "sub i64", "icmp ult i64", ", 20")
+
+
+@pytest.mark.parametrize(("attribute", "calls"), [(f'"{primitives.RUNS_IN_ROUNDS}"', 1), ("", 0)])
+def test_index_by_rows(attribute, calls):
+    text = f"""
+        declare i64 @scalepy.spirv.thread_index(i32)
+        define ptx_kernel void @k(ptr %p) {attribute} {{
+          %first = call i64 @scalepy.spirv.thread_index(i32 1)
+          %again = call i64 @scalepy.spirv.thread_index(i32 1)
+          %sum = add i64 %first, %again
+          store i64 %sum, ptr %p
+          ret void
+        }}"""
+    result = after(index_by_rows.run, text)
+    assert result.count("call i64 @__scalepy_spirv_thread_index_by_rows(i32 1)") == calls
+    assert result.count("call i64 @scalepy.spirv.thread_index") == 2 - 2 * calls
 
 
 def test_inline_everything():
@@ -101,6 +118,7 @@ def test_pack_arguments(length, word):
         ("call i64 @scalepy.spirv.block_index(i32 0)", False),
         ("load i64, ptr %p", False),
         ("call i64 @scalepy.spirv.thread_index(i32 0)", True),
+        ("call i64 @scalepy.spirv.grid_index(i32 0)", True),
         ("atomicrmw add ptr %p, i64 1 monotonic", True),
     ],
 )
@@ -110,6 +128,7 @@ def test_schedule_threads(number, runs_in_rounds, is_after_join):
     module = parse(f"""
         declare i64 @scalepy.spirv.block_index(i32)
         declare i64 @scalepy.spirv.thread_index(i32)
+        declare i64 @scalepy.spirv.grid_index(i32)
         declare void @scalepy.meet.block_barrier(i32)
         define ptx_kernel void @k(ptr %p) {{
         entry: %number = {number}
@@ -121,10 +140,10 @@ def test_schedule_threads(number, runs_in_rounds, is_after_join):
         all: {barrier}
           ret void
         }}""")
-    with_mailboxes = schedule_threads.run(module, lambda: None)
+    schedule_threads.run(module, lambda: None)
     expected = runs_in_rounds and not is_after_join
     assert ("end_round" in printed(module)) == expected
-    assert with_mailboxes == ({"k"} if expected else set())
+    assert module.function("k").has_attribute(primitives.HAS_MAILBOXES) == expected
 
 
 def test_spell_out_masks():

@@ -12,6 +12,7 @@ __attribute__((const)) u64 clock() __asm__("scalepy.spirv.clock");
 __attribute__((const)) u64 thread_index(u32 axis) __asm__("scalepy.spirv.thread_index");
 __attribute__((const)) u64 block_index(u32 axis) __asm__("scalepy.spirv.block_index");
 __attribute__((const)) u64 grid_index(u32 axis) __asm__("scalepy.spirv.grid_index");
+__attribute__((const)) u64 block_in_group() __asm__("scalepy.spirv.block_in_group");
 __attribute__((const)) u32 is_later_part() __asm__("scalepy.spirv.is_later_part");
 __attribute__((convergent)) void barrier() __asm__("scalepy.spirv.barrier");
 [[noreturn]] void stop() __asm__("scalepy.spirv.stop");

@@ -149,10 +149,13 @@ PTX_INLINE void decide(Warp &warp) {
       (released ? kBusy : 0) + (alive ? kAlive : 0) + (pausing && has_failed() ? kFailed : 0) + votes * kVote;
 }
 
-PTX_INLINE u32 block_summary() {
+// Of the block that is this many rows further on in the work-group.
+PTX_INLINE u32 block_summary(s64 rows = 0) {
+  const s64 room = scalepy::hidden_arguments().room * scalepy::spirv::number("room_unit");
+  const Warp *const all = (Warp *)((PTX_SHARED char *)warps() + rows * room);
   u32 sum = 0;
 #pragma nounroll
-  for (u32 warp = 0; warp * kWarpSize < threads(); warp++) sum += warps()[warp].summary;
+  for (u32 warp = 0; warp * kWarpSize < threads(); warp++) sum += all[warp].summary;
   return sum;
 }
 
@@ -197,8 +200,14 @@ SPIRV_ROUTINE(u32, end_round)() {
   primitive::barrier();
   if (warp_lane() == 0) decide(warp);
   primitive::barrier();
-  const u32 summary = block_summary();
-  if (summary % kFailed < kAlive || summary % kVote >= kFailed) return kEnded;
+  u32 summary = 0, of_any = 0;
+#pragma nounroll
+  for (u64 row = 0; row < scalepy::hidden_arguments().blocks_in_group; row++) {
+    const u32 found = block_summary(row - primitive::block_in_group());
+    summary = row == primitive::block_in_group() ? found : summary;
+    of_any |= found;
+  }
+  if (of_any % kFailed < kAlive || of_any % kVote >= kFailed) return kEnded;
   auto &own = warp.lanes[warp_lane()];
   if (summary % kAlive) return warp.released >> warp_lane() & 1 ? own.place : kHeld;
   // All that are left have come to a barrier.

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <list>
 
 namespace scalepy::os {
 namespace {
@@ -64,7 +65,8 @@ Access access_to_device(const char *path) {
 
 // setenv could free the list under another thread's getenv, so this puts a lasting copy in its place.
 DefaultSettings::DefaultSettings(const std::vector<const char *> &entries) : original_(environ) {
-  static std::vector<char *> &copy = *new std::vector<char *>;
+  static auto &copies = *new std::list<std::vector<char *>>;
+  std::vector<char *> &copy = copies.emplace_back();
   for (char **variable = original_; variable && *variable; ++variable) copy.push_back(*variable);
   for (const char *entry : entries) {
     const std::string name(entry, std::strcspn(entry, "="));

@@ -4,21 +4,19 @@ docs/formats.md specifies it. A driver then compiles only the kernels that a pro
 """
 
 import struct
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from scalepy.formats import fatbin
 from scalepy.ir import Module
 
 from .placement import Data, place_shared
-from .primitives import CLOCK, NUMBERS
+from .primitives import CLOCK, HAS_MAILBOXES, MAY_WAIT_FOR_BLOCKS, NUMBERS, RUNS_IN_ROUNDS
 from .writer.code import Code
 from .writer.kernel import write_kernel
 from .writer.numbers import Capability
 
 
-def pack(
-    module: Module, kernels: Sequence[fatbin.Kernel], with_mailboxes: Collection[str]
-) -> tuple[bytes, dict[str, int]]:
+def pack(module: Module, kernels: Sequence[fatbin.Kernel]) -> tuple[bytes, dict[str, int]]:
     """Also gives each kernel's bytes of static shared memory."""
     data, shared_bytes = Data(module), {}
     named = {each.name: offset for each, offset in data.offsets.items() if not each.is_local}
@@ -33,7 +31,9 @@ def pack(
         room = shared[kernel]
         spirv = write_kernel(code := Code(), module, kernel, data, room, record)
         needs = {
-            "mailboxes": record.name in with_mailboxes,
+            "mailboxes": kernel.has_attribute(HAS_MAILBOXES),
+            "rounds": kernel.has_attribute(RUNS_IN_ROUNDS),
+            "other_blocks": kernel.has_attribute(MAY_WAIT_FOR_BLOCKS),
             "clock": any(call.function == kernel for call in module.calls(CLOCK)),
             "doubles": Capability.FLOAT64 in code.capabilities,
             "wide_atomics": Capability.INT64_ATOMICS in code.capabilities,

@@ -21,6 +21,8 @@ CLOCK = PREFIX + "clock"
 THREAD_INDEX = PREFIX + "thread_index"
 BLOCK_INDEX = PREFIX + "block_index"
 GRID_INDEX = PREFIX + "grid_index"
+# i64 (): which row of its work-group the block is, in a kernel that runs in rounds.
+BLOCK_IN_GROUP = PREFIX + "block_in_group"
 # i32 (): whether the grid is launched in parts, and this is not the first.
 IS_LATER_PART = PREFIX + "is_later_part"
 # OpenCL's barrier, which all threads of the block must reach together.
@@ -36,8 +38,10 @@ IS_LOCAL = PREFIX + "is_local"
 # An attribute of the library's large routines, such as printf's. They never wait, and know nothing of the
 # thread that calls them.
 STAYS_A_FUNCTION = "scalepy-stays-a-function"
-# An attribute of a kernel that drivers would take long to vectorise, to no gain.
+# Attributes that schedule_threads.py gives a kernel.
+HAS_MAILBOXES = "scalepy-has-mailboxes"
 RUNS_IN_ROUNDS = "scalepy-runs-in-rounds"
+MAY_WAIT_FOR_BLOCKS = "scalepy-may-wait-for-blocks"
 
 
 def refuse(places: Iterable[Instruction], reason: str) -> None:

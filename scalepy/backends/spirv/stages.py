@@ -18,6 +18,7 @@ from . import image, library, primitives, ptx_target
 from .passes import (
     call_routines,
     find_local_memory,
+    index_by_rows,
     inline_everything,
     name_grid_indices,
     pack_arguments,
@@ -82,7 +83,8 @@ class SpirvCompilation(Compilation):
 
     def scheduled(self) -> None:
         """Threads wait for each other only at barriers that the whole block reaches together."""
-        self._with_mailboxes = schedule_threads.run(self.module, self._link_library)
+        schedule_threads.run(self.module, self._link_library)
+        index_by_rows.run(self.module)
 
     def expanded(self) -> None:
         """Only what the writer knows is left."""
@@ -97,7 +99,7 @@ class SpirvCompilation(Compilation):
             fuse_products.run(module, kernel, (TypeKind.HALF, TypeKind.FLOAT, TypeKind.DOUBLE))
 
     def image(self) -> fatbin.Image:
-        code, shared_bytes = image.pack(self.module, self._kernels, self._with_mailboxes)
+        code, shared_bytes = image.pack(self.module, self._kernels)
         table = tuple(
             replace(kernel, flags=self._flags[kernel.name], shared_bytes=shared_bytes[kernel.name])
             for kernel in self._kernels

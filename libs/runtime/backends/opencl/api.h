@@ -18,6 +18,7 @@ using Kernel = struct OpaqueKernel *;
 // As the specification names them, without CL_.
 enum : uint32_t {
   PLATFORM_NAME = 0x902,
+  PLATFORM_ICD_SUFFIX_KHR = 0x920,
   DEVICE_TYPE_CPU = 2,
   DEVICE_TYPE_GPU = 4,
   DEVICE_TYPE_ALL = 0xffffffff,

@@ -126,11 +126,33 @@ std::shared_ptr<Built> build(cl::Context context, cl::Device device, const Loade
   return built;
 }
 
-size_t shared_bytes_of(const LoadedKernel &kernel, const gpu::Launch &launch, size_t threads) {
-  const size_t own =
-      std::max<size_t>((kernel.dynamic_shared_start + launch.dynamic_shared_bytes + 15) / 16 * 16, 16);
-  return own +
-         (kernel.needs & number("needs_mailboxes") ? (threads + 31) / 32 * sizeof(spirv::WarpMailboxes) : 0);
+size_t units_of(size_t amount, size_t unit) { return (amount + unit - 1) / unit; }
+
+// A block's shared memory, in units of "room_unit". OpenCL wants some.
+size_t room_of(const LoadedKernel &kernel, size_t threads, size_t dynamic_shared_bytes) {
+  size_t bytes = units_of(kernel.dynamic_shared_start + dynamic_shared_bytes, 16) * 16;
+  if (kernel.needs & number("needs_mailboxes")) bytes += units_of(threads, 32) * sizeof(spirv::WarpMailboxes);
+  return std::max<size_t>(units_of(bytes, number("room_unit")), 1);
+}
+
+size_t most_blocks_in_group(cl::Device device, size_t threads, size_t room) {
+  const size_t by_threads = threads_in_group(device) / (units_of(threads, 32) * 32);
+  const size_t by_room = cl::number_of(device, cl::DEVICE_LOCAL_MEM_SIZE) / number("room_unit") / room;
+  return std::clamp<size_t>(std::min(by_threads, by_room), 1, most_rows);
+}
+
+struct Shape {
+  std::array<size_t, 3> local, global;
+};
+
+Shape shape_of(const LoadedKernel &kernel, const gpu::Launch &launch, size_t blocks_in_group) {
+  const auto [x, y, z] = launch.block;
+  Shape shape = {{x, y, z}, {launch.grid[0], launch.grid[1], launch.grid[2]}};
+  auto &[local, global] = shape;
+  if (kernel.needs & number("needs_rounds")) local = {x * y * z, blocks_in_group, 1};
+  if (blocks_in_group > 1) global = {1, 1, 1};
+  for (int axis = 0; axis < 3; axis++) global[axis] *= local[axis];
+  return shape;
 }
 
 // It ends either form of the hidden argument.
@@ -216,6 +238,18 @@ void *Platform::find_variable(Module module, const std::string &symbol) {
   return entry == image.variables.end() ? nullptr : image.data + entry->second;
 }
 
+// A program may let all of these wait for each other. A GPU's hardware runs a work-group on each
+// multiprocessor. A driver for CPUs may have fewer threads than it has compute units, so there the blocks
+// must fit in one work-group.
+int Platform::blocks_per_multiprocessor(Function function, int threads, size_t dynamic_shared_bytes) {
+  if (!runs_on_host_) return 1;
+  const LoadedKernel &kernel = *reinterpret_cast<LoadedKernel *>(function);
+  const cl::Device device = units_[selected_].device;
+  const int blocks = most_blocks_in_group(device, threads, room_of(kernel, threads, dynamic_shared_bytes));
+  if (kernel.needs & number("needs_other_blocks")) return blocks;
+  return blocks * cl::number_of(device, cl::DEVICE_MAX_COMPUTE_UNITS);
+}
+
 void Platform::launch(Stream stream, const gpu::Launch &launch) {
   check(failure());
   Queue &queue = queue_of(stream);
@@ -232,18 +266,18 @@ void Platform::launch(Stream stream, const gpu::Launch &launch) {
   const std::shared_ptr<Built> built = kernel.built[settings];
   lock.unlock();
 
-  std::array<size_t, 3> local, global;
-  for (int axis = 0; axis < 3; axis++) {
-    local[axis] = launch.block[axis];
-    global[axis] = local[axis] * launch.grid[axis];
-  }
-  const size_t threads = local[0] * local[1] * local[2],
-               shared_bytes = shared_bytes_of(kernel, launch, threads);
-  if (threads > built->most_threads ||
+  const size_t threads = launch.block[0] * launch.block[1] * launch.block[2];
+  const size_t room = room_of(kernel, threads, launch.dynamic_shared_bytes);
+  const size_t blocks = size_t(common.grid[0]) * common.grid[1] * common.grid[2];
+  const bool is_one_group = kernel.needs & number("needs_other_blocks") &&
+                            blocks <= most_blocks_in_group(queue.device, threads, room);
+  const size_t blocks_in_group = is_one_group ? blocks : 1;
+  const size_t shared_bytes = blocks_in_group * room * number("room_unit");
+  if (blocks_in_group * threads > built->most_threads ||
       shared_bytes > cl::number_of(queue.device, cl::DEVICE_LOCAL_MEM_SIZE)) {
     fail(CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
-         "this OpenCL device cannot run " + name + " with " + std::to_string(threads) + " threads and " +
-             std::to_string(shared_bytes) + " bytes of shared memory in a block");
+         "this OpenCL device cannot run " + name + " with " + std::to_string(blocks_in_group * threads) +
+             " threads and " + std::to_string(shared_bytes) + " bytes of shared memory in a work-group");
   }
 
   std::vector<uint64_t> words = argument_words(launch);
@@ -253,18 +287,23 @@ void Platform::launch(Stream stream, const gpu::Launch &launch) {
     words = {uint64_t(buffer.get())};
   }
   const auto clock = kernel.needs & number("needs_clock") ? running_clock() : nullptr;
-  const spirv::SpirvLaunchInfo info = {common, uint64_t(kernel.data), uint64_t(clock.get()), ++launches_};
+  const spirv::SpirvLaunchInfo info = {.common = common,
+                                       .data = uint64_t(kernel.data),
+                                       .clock = uint64_t(clock.get()),
+                                       .number = ++launches_,
+                                       .room = room,
+                                       .blocks_in_group = blocks_in_group};
   const auto hidden = std::bit_cast<std::array<uint64_t, number("hidden_words")>>(info);
   words.insert(words.begin(), hidden.begin(), hidden.end());
 
-  const auto run = [built, buffer, clock, words = std::move(words), shared_bytes, local,
-                    global](cl::CommandQueue native) {
+  const auto run = [built, buffer, clock, words = std::move(words), shared_bytes,
+                    shape = shape_of(kernel, launch, blocks_in_group)](cl::CommandQueue native) {
     std::lock_guard lock(built->mutex);
     cl::check(cl::SetKernelArg(built->kernel, 0, shared_bytes, nullptr), "give a kernel its shared memory");
     for (uint32_t index = 1; const uint64_t word : words)
       cl::check(cl::SetKernelArg(built->kernel, index++, sizeof word, &word), "give a kernel its arguments");
-    cl::check(cl::EnqueueNDRangeKernel(native, built->kernel, 3, nullptr, global.data(), local.data(), 0,
-                                       nullptr, nullptr),
+    cl::check(cl::EnqueueNDRangeKernel(native, built->kernel, 3, nullptr, shape.global.data(),
+                                       shape.local.data(), 0, nullptr, nullptr),
               "launch a kernel");
   };
   queue.add({run, true});

@@ -29,7 +29,17 @@ struct Candidate {
   std::string lacks;  // empty if it is usable
 };
 
-std::string what_it_lacks(cl::Device device) {
+// By default, PoCL's compiler for CPUs repeats a load after a barrier rather than keep its value, and can
+// lose branches that the first thread does not take. Its other method has neither fault. Only the environment
+// chooses that, and it is read whenever a kernel is compiled.
+bool choose_sound_method(cl::Driver driver) {
+  if (cl::text_of(cl::GetPlatformInfo, driver, cl::PLATFORM_ICD_SUFFIX_KHR) != "POCL") return true;
+  [[maybe_unused]] static const auto *const for_good =
+      new os::DefaultSettings({"POCL_WORK_GROUP_METHOD=cbs"});
+  return os::setting("POCL_WORK_GROUP_METHOD") == "cbs";
+}
+
+std::string what_it_lacks(cl::Device device, bool is_sound) {
   const std::string languages = cl::text_of(cl::GetDeviceInfo, device, cl::DEVICE_IL_VERSION);
   const std::pair<bool, const char *> needs[] = {
       {languages.find("SPIR-V_1.2") != std::string::npos, "SPIR-V 1.2"},
@@ -37,6 +47,7 @@ std::string what_it_lacks(cl::Device device) {
       {cl::number_of(device, cl::DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT), "generic pointers"},
       {cl::has_extension(device, "cl_intel_unified_shared_memory"), "cl_intel_unified_shared_memory"},
       {cl::number_of(device, cl::DEVICE_SINGLE_FP_CONFIG) & cl::FP_DENORM, "denormal floats"},
+      {is_sound, "barriers that work (unset POCL_WORK_GROUP_METHOD)"},
   };
   std::string lacks;
   for (const auto &[is_met, need] : needs) {
@@ -50,10 +61,12 @@ std::vector<Candidate> list_candidates() {
   std::vector<Candidate> all;
   for (const cl::Driver driver : cl::drivers()) {
     const std::string maker = cl::text_of(cl::GetPlatformInfo, driver, cl::PLATFORM_NAME);
+    const bool is_sound = choose_sound_method(driver);
     for (const cl::Device device : cl::devices_of(driver)) {
-      all.push_back(
-          {driver, device, cl::text_of(cl::GetDeviceInfo, device, cl::DEVICE_NAME) + " (" + maker + ")",
-           (cl::number_of(device, cl::DEVICE_TYPE) & cl::DEVICE_TYPE_GPU) != 0, what_it_lacks(device)});
+      all.push_back({driver, device,
+                     cl::text_of(cl::GetDeviceInfo, device, cl::DEVICE_NAME) + " (" + maker + ")",
+                     (cl::number_of(device, cl::DEVICE_TYPE) & cl::DEVICE_TYPE_GPU) != 0,
+                     what_it_lacks(device, is_sound)});
     }
   }
   std::ranges::stable_partition(all, &Candidate::is_gpu);
@@ -89,7 +102,11 @@ std::vector<Candidate> choose_candidates(const std::vector<Candidate> &all) {
     }
     reasons += (reasons.empty() ? "" : "; ") + each.name + " " + reason;
   }
-  if (chosen.empty()) throw Unavailable{all.empty() ? "no driver lists a device" : reasons};
+  if (all.empty()) {
+    throw Unavailable{
+        "no driver lists a device; if one is installed, OCL_ICD_DEBUG=2 tells why it did not load"};
+  }
+  if (chosen.empty()) throw Unavailable{reasons};
   return chosen;
 }
 
@@ -97,8 +114,12 @@ gpu::Description description_of(const Candidate &candidate, int number) {
   const auto figure = [&](uint32_t property) {
     return int(std::min<uint64_t>(cl::number_of(candidate.device, property), INT_MAX));
   };
-  const int units = figure(cl::DEVICE_MAX_COMPUTE_UNITS);
   const int threads = std::min(figure(cl::DEVICE_MAX_WORK_GROUP_SIZE), 1024);
+  // A CPU is one multiprocessor, since only the blocks of one work-group are sure to run at once.
+  const int units = figure(cl::DEVICE_MAX_COMPUTE_UNITS);
+  const int multiprocessors = candidate.is_gpu ? std::max(units / most_units_per_multiprocessor, 1) : 1;
+  const int resident_blocks = candidate.is_gpu ? 1 : most_rows * units;
+  const int resident_threads = candidate.is_gpu ? threads : threads_in_group(candidate.device) * units;
   // A kernel may need its mailboxes too.
   const int shared_bytes = (figure(cl::DEVICE_LOCAL_MEM_SIZE) - most_mailbox_bytes) / 1024 * 1024;
   CUuuid uuid = {};
@@ -115,10 +136,9 @@ gpu::Description description_of(const Candidate &candidate, int number) {
       .attributes =
           {
               {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, threads},
-              {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, threads},
-              {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 1},
-              {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
-               candidate.is_gpu ? std::max(units / most_units_per_multiprocessor, 1) : units},
+              {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, resident_threads},
+              {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, resident_blocks},
+              {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, multiprocessors},
               {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, shared_bytes},
               {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, shared_bytes},
               {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK, 65536},

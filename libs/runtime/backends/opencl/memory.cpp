@@ -1,4 +1,5 @@
 // Memory, which is the driver's unified shared memory, and the work of streams on it.
+#include <algorithm>
 #include <cstring>
 #include <thread>
 
@@ -20,6 +21,14 @@ void enqueue_fill(cl::CommandQueue queue, void *target, unsigned value, size_t e
       cl::EnqueueMemFill(queue, target, &value, element_bytes, element_bytes * count, 0, nullptr, nullptr);
   cl::check(status, "fill memory");
 }
+
+void fill_at_once(cl::CommandQueue, void *target, unsigned value, size_t element_bytes, size_t count) {
+  if (element_bytes == 4) return void(std::fill_n(static_cast<uint32_t *>(target), count, value));
+  if (element_bytes == 2) return void(std::fill_n(static_cast<uint16_t *>(target), count, value));
+  std::memset(target, value, count);
+}
+
+auto filler(bool on_host) { return on_host ? fill_at_once : enqueue_fill; }
 
 char *row_of(Rows rows, size_t row) { return static_cast<char *>(rows.start) + row * rows.pitch; }
 
@@ -92,25 +101,31 @@ std::pair<size_t, size_t> Platform::free_and_total_bytes() {
   return {total - std::min(total, units_[selected_].used_bytes), total};
 }
 
+// A driver for CPUs would copy and fill in the threads that run kernels, all of which may be waiting for that
+// very copy. So the stream's own thread does it.
 void Platform::copy(Stream stream, Rows target, Rows source, size_t row_bytes, size_t rows) {
-  const auto run = [=](cl::CommandQueue queue) {
-    for (size_t row = 0; row < rows; row++)
-      enqueue_copy(queue, row_of(target, row), row_of(source, row), row_bytes);
+  const auto run = [=, on_host = runs_on_host_](cl::CommandQueue queue) {
+    for (size_t row = 0; row < rows; row++) {
+      char *const to = row_of(target, row), *const from = row_of(source, row);
+      on_host ? void(std::memmove(to, from, row_bytes)) : enqueue_copy(queue, to, from, row_bytes);
+    }
   };
-  queue_of(stream).add({run, true});
+  queue_of(stream).add({run, !runs_on_host_});
   if (!kind_at(target.start) || !kind_at(source.start)) wait(stream);
 }
 
 void Platform::fill(Stream stream, void *target, unsigned value, unsigned element_bytes, size_t count) {
-  queue_of(stream).add(
-      {[=](cl::CommandQueue queue) { enqueue_fill(queue, target, value, element_bytes, count); }, true});
+  const auto run = [=, fill = filler(runs_on_host_)](cl::CommandQueue queue) {
+    fill(queue, target, value, element_bytes, count);
+  };
+  queue_of(stream).add({run, !runs_on_host_});
 }
 
 void Platform::fill_rows(Stream stream, Rows target, uint8_t value, size_t row_bytes, size_t rows) {
-  const auto run = [=](cl::CommandQueue queue) {
-    for (size_t row = 0; row < rows; row++) enqueue_fill(queue, row_of(target, row), value, 1, row_bytes);
+  const auto run = [=, fill = filler(runs_on_host_)](cl::CommandQueue queue) {
+    for (size_t row = 0; row < rows; row++) fill(queue, row_of(target, row), value, 1, row_bytes);
   };
-  queue_of(stream).add({run, true});
+  queue_of(stream).add({run, !runs_on_host_});
 }
 
 // The host reaches its own memory at once, even while all of the device is busy.

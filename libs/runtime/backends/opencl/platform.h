@@ -1,6 +1,7 @@
 // The device interface on OpenCL. devices.cpp, memory.cpp, streams.cpp and code.cpp each define a part.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 
@@ -10,6 +11,12 @@
 namespace scalepy::opencl {
 
 using gpu::Event, gpu::Function, gpu::Memory, gpu::Module, gpu::Rows, gpu::Stream;
+
+// The limits of a work-group that holds several blocks.
+inline constexpr int most_rows = 16;
+inline int threads_in_group(cl::Device device) {
+  return std::min<uint64_t>(cl::number_of(device, cl::DEVICE_MAX_WORK_GROUP_SIZE), 2048);
+}
 
 class Platform final : public gpu::Platform {
  public:
@@ -52,7 +59,7 @@ class Platform final : public gpu::Platform {
   void unload(Module module) noexcept override;
   Function find_function(Module module, const std::string &symbol) override;
   void *find_variable(Module module, const std::string &symbol) override;
-  int blocks_per_multiprocessor(Function, int, size_t) override { return 1; }  // OpenCL promises no more
+  int blocks_per_multiprocessor(Function function, int threads, size_t dynamic_shared_bytes) override;
   void launch(Stream stream, const gpu::Launch &launch) override;
 
  private:

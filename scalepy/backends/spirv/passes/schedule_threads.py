@@ -49,10 +49,8 @@ def prepare(module: Module) -> None:
 
 
 @ir_pass
-def run(module: Module, link_library: Callable[[], None]) -> set[str]:
-    """Returns the kernels that need mailboxes."""
+def run(module: Module, link_library: Callable[[], None]) -> None:
     listeners = Listeners(module)
-    with_mailboxes = set()
     for kernel in module.kernels:
         _keep_volatile_accesses_in_step(module, kernel)
         if not _meetings(kernel) and not listeners.listens_in_a_loop(kernel):
@@ -64,14 +62,16 @@ def run(module: Module, link_library: Callable[[], None]) -> set[str]:
         exchanges = sum(1 for call in calls if call.type.width)
         if exchanges <= _MOST_EXCHANGES and uniformity.divergent_blocks(kernel, flow).isdisjoint(places):
             if exchanges:
-                with_mailboxes.add(kernel.name)
+                kernel.add_attribute(primitives.HAS_MAILBOXES)
             for call in calls:
                 call.replace(_call(module, Builder(call), "meet_all", _request(call)))
         else:
             _give_way(module, kernel, loops)
             _run_in_rounds(module, kernel)
-            with_mailboxes.add(kernel.name)
+            kernel.add_attribute(primitives.HAS_MAILBOXES)
             kernel.add_attribute(primitives.RUNS_IN_ROUNDS)
+            if loops:
+                kernel.add_attribute(primitives.MAY_WAIT_FOR_BLOCKS)
     link_library()
     module.run("always-inline")
     for kernel in module.kernels:
@@ -79,7 +79,6 @@ def run(module: Module, link_library: Callable[[], None]) -> set[str]:
             kernel,
             f"mem2reg,{CANONICAL_FORM}" if kernel.has_attribute(primitives.RUNS_IN_ROUNDS) else "simplifycfg",
         )
-    return with_mailboxes
 
 
 def _meetings(kernel: Function) -> list[Instruction]:

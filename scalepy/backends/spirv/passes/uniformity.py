@@ -8,7 +8,11 @@ from scalepy.backends.spirv import primitives
 from scalepy.ir import Block, Function, Instruction, Opcode
 from scalepy.passes.progress import meetings
 
-_OWN_VALUES = (primitives.THREAD_INDEX, primitives.STACK, meetings.ACTIVE_MASK)
+# Any other call but to an intrinsic is taken to give each thread a value of its own.
+_COMMON_VALUES = (
+    *(primitives.WORD, primitives.CLOCK, primitives.BLOCK_INDEX, primitives.IS_LATER_PART),
+    *(primitives.STACK_BYTES, meetings.PREFIX + "block_count"),
+)
 
 
 def divergent_blocks(kernel: Function, flow: Flow) -> set[Block]:
@@ -37,9 +41,8 @@ def _differs(instruction: Instruction) -> bool:
             return instruction.is_volatile or instruction.is_atomic
         case Opcode.CALL:
             callee = instruction.callee
-            if isinstance(callee, Function) and not callee.is_declaration:
-                return True
-            return callee.name in _OWN_VALUES or meetings.is_exchange(meetings.kind(instruction))
+            is_intrinsic = isinstance(callee, Function) and callee.is_intrinsic
+            return not is_intrinsic and callee.name not in _COMMON_VALUES
     return instruction.opcode in (Opcode.ALLOCA, Opcode.ATOMIC_RMW, Opcode.CMPXCHG)
 
 

@@ -69,6 +69,7 @@ def write_kernel(
         return _Writer(code, module, data, shared, written, words).write(function)
 
     entry = write(kernel, word_count(max(map(sum, record.parameters), default=0)))
+    # Drivers would take long to vectorise the rounds, and gain nothing.
     return code.module(entry, not kernel.has_attribute(primitives.RUNS_IN_ROUNDS))
 
 
@@ -99,6 +100,8 @@ class _Writer:
         code, flow = self._code, Flow(function)
         for parameter in () if function.is_kernel else function.parameters:
             self._values[parameter] = self._made(parameter.type, code.parameter)
+        if function.has_attribute(primitives.RUNS_IN_ROUNDS):
+            self._memory.skip_room(self._block_in_group() * self._words[primitives.NUMBERS["room_word"]])
         self._labels = {block: code.new_id() for block in flow.reverse_postorder}
         if any(call.callee.name == primitives.STACK for call in function.instructions(Opcode.CALL)):
             room = code.type(Op.TYPE_ARRAY, code.integer_type(8), code.setting("stack_bytes"))
@@ -397,6 +400,9 @@ class _Writer:
             return []
         return self._made(type, lambda field: code.value(Op.COMPOSITE_EXTRACT, field, result, next(fields)))
 
+    def _block_in_group(self) -> Integer:
+        return Integer(self._code, 64, (self._code.built_in(BuiltIn.LOCAL_INVOCATION_ID, 1),))
+
     def _primitive(self, name: str, arguments: list[Value]) -> list[Scalar]:
         code = self._code
         number = (arguments[0].constant_integer if arguments else None) or 0
@@ -407,6 +413,8 @@ class _Writer:
                 return [self._words[primitives.NUMBERS["clock_word"]]]
             case primitives.THREAD_INDEX | primitives.BLOCK_INDEX | primitives.GRID_INDEX:
                 return [Integer(code, 64, (code.built_in(_INDICES[name], number),))]
+            case primitives.BLOCK_IN_GROUP:
+                return [self._block_in_group()]
             case primitives.STACK if self._stack:
                 return [self._stack]
             case primitives.STACK_BYTES:

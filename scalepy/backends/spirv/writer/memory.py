@@ -2,6 +2,7 @@
 
 import math
 
+from scalepy.backends.spirv.primitives import NUMBERS
 from scalepy.ir import Instruction, Predicate, Type, TypeKind
 from scalepy.ir.enums import Ordering, Update
 
@@ -39,9 +40,17 @@ class Memory:
     def __init__(self, code: Code) -> None:
         """Declares a function's first parameter, the shared memory. A driver aligns that for its type."""
         self._code = code
-        widest = code.type(Op.TYPE_VECTOR, code.integer_type(64), 16)
-        self.buffer = code.parameter(code.pointer_type(Storage.WORKGROUP, widest))
-        self._shared = code.value(Op.BITCAST, code.pointer_type(Storage.WORKGROUP), self.buffer)
+        unit = code.type(Op.TYPE_VECTOR, code.integer_type(64), NUMBERS["room_unit"] // 8)
+        self._buffer_type = code.pointer_type(Storage.WORKGROUP, unit)
+        self._use(code.parameter(self._buffer_type))
+
+    def skip_room(self, units: Integer) -> None:
+        """That of the other blocks in the work-group."""
+        self._use(self._code.value(Op.PTR_ACCESS_CHAIN, self._buffer_type, self.buffer, units.id))
+
+    def _use(self, buffer: int) -> None:
+        self.buffer = buffer
+        self._shared = self._code.value(Op.BITCAST, self._code.pointer_type(Storage.WORKGROUP), buffer)
 
     def variable(self, type: int, alignment: int) -> Pointer:
         code = self._code
