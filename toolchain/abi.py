@@ -19,10 +19,10 @@ def rows(table: str) -> list[tuple[Any, ...]]:
 
 
 @functools.cache
-def _constants() -> dict[str, int]:
-    pairs = (values.split(",") for values in _values("constants"))
+def _constants(table: str) -> dict[str, int]:
+    pairs = (values.split(",") for values in _values(table))
     return {name: int(value, 0) for name, value in pairs}
 
 
-def constant(name: str) -> int:
-    return _constants()[name]
+def constant(name: str, table: str = "constants") -> int:
+    return _constants(table)[name]

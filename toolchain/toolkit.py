@@ -17,7 +17,7 @@ _TARGET_LIST = "targets.txt"
 # Builds link these, and with scalepy there is nothing in them.
 _NEEDLESS_LIBRARIES = ("culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static")
 # Those of scalepy/cli/programs.py.
-_PROGRAMS = ("__nvcc_device_query", "bin2c", "cuobjdump", "nvidia-smi", "ptxas")
+_PROGRAMS = ("__nvcc_device_query", "bin2c", "compute-sanitizer", "cuobjdump", "nvidia-smi", "ptxas")
 _EMPTY_ARCHIVE = b"!<arch>\n"
 _CMAKE_TOOLCHAIN = """# Pass this file to CMake with --toolchain.
 set(CMAKE_CUDA_COMPILER "${CMAKE_CURRENT_LIST_DIR}/bin/nvcc" CACHE FILEPATH "")

@@ -12,6 +12,7 @@ from pathlib import Path
 from . import packages
 from .cache import cached, stamp
 from .errors import ScalepyError
+from .folders import HEADERS
 
 LLVM_VERSION = 22
 # Earlier ones cannot read the version of PTX that we write.
@@ -79,6 +80,11 @@ def rocm_device_libraries() -> Path:
 def cccl_headers() -> Path:
     """The folder of Thrust, CUB, libcu++ and NVTX."""
     return _folder("SCALEPY_CCCL", "cccl", "include", "thrust")
+
+
+def is_users_source(file: str) -> bool:
+    """As against a header of ours, of CCCL or of the C++ library."""
+    return not file.startswith((str(HEADERS), str(cccl_headers()))) and "/include/c++/" not in file
 
 
 def fetched_hip() -> Path:

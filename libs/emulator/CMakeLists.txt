@@ -3,7 +3,8 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS hsa/*.cpp isa/*.cpp loader/*.cpp machine/*.cpp os/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS check/*.cpp hsa/*.cpp isa/*.cpp loader/*.cpp machine/*.cpp os/*.cpp
+  tools/*.cpp)
 add_library(scalepy_emulator SHARED ${sources} ../runtime/os/loaded_files.cpp)
 target_include_directories(scalepy_emulator PRIVATE . .. ../runtime)
 target_precompile_headers(scalepy_emulator PRIVATE

@@ -24,7 +24,7 @@ add_library(runtime_core OBJECT ${core_sources})
 add_library(cudart_core OBJECT ${cudart_sources})
 add_library(cudart_static STATIC ${cudart_symbols} cuda/entry_points.cpp)
 add_library(scalepy_cudart SHARED ${cudart_symbols} ${cudart_12_sources})
-add_library(scalepy_cuda SHARED cuda/entry_points.cpp)
+add_library(scalepy_cuda SHARED cuda/nvtx.cpp cuda/entry_points.cpp)
 add_library(scalepy_loader SHARED ${loader_sources})
 add_library(cudadevrt STATIC ${openmp_sources})
 

@@ -98,9 +98,9 @@ class Backend(ABC):
         """The image of what that command wrote."""
         raise NotImplementedError
 
-
-def target_macro(subject: str) -> str:
-    return f"{TARGET_MACRO_PREFIX}{subject.upper()}__"
+    def probed_compilation(self, purpose: str) -> type[Compilation]:
+        """One that adds the emulator's probes, to check the code or to debug it."""
+        raise ScalepyError(f"the emulator has none of the GPUs of the back end '{self.name}'")
 
     def register_pressure(self, image: Image) -> Mapping[str, list[str]]:
         """For each kernel, what the image says of its spills and occupancy."""
@@ -109,3 +109,7 @@ def target_macro(subject: str) -> str:
     def disassemble(self, image: Image) -> Mapping[str, Iterable[tuple[int, str]]]:
         """For each function, the offset and text of its instructions."""
         raise ScalepyError(f"only its vendor's tools can read the code for {image.target}")
+
+
+def target_macro(subject: str) -> str:
+    return f"{TARGET_MACRO_PREFIX}{subject.upper()}__"

@@ -17,6 +17,7 @@ from scalepy.passes.cuda import (
     define_implied_functions,
     expose_statics,
     internalize,
+    keep_variables,
     lower_texture_references,
     merge_dynamic_shared,
     redirect_managed_variables,
@@ -70,6 +71,8 @@ class Compilation(ABC):
     def prepared(self) -> None:
         """A closed program in plain IR, which means what the source means under nvcc."""
         module = self.module
+        if self.settings.keeps_variables:
+            keep_variables.run(module)
         apply_annotations.run(module)
         lower_texture_references.run(module)
         define_implied_functions.run(module)

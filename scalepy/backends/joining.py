@@ -41,6 +41,8 @@ def joined_settings(parts: Sequence[Part]) -> Settings:
         # Then only the operations that the front end marked are fused, and it goes by each file's -fmad.
         separate_multiply_add=any(part.settings.separate_multiply_add for part in parts),
         line_info=any(part.settings.line_info for part in parts),
+        has_variables=any(part.settings.has_variables for part in parts),
+        keeps_variables=any(part.settings.keeps_variables for part in parts),
         is_linked=True,
         has_own_modes=differ,
         # One run of ptxas serves all files. A word may be the value of the last, so lists stay whole.

@@ -17,6 +17,8 @@ class Settings:
     approximate_sqrt: bool = False
     separate_multiply_add: bool = False
     line_info: bool = False
+    has_variables: bool = False  # -G: the debug information describes them
+    keeps_variables: bool = False  # and they stay in memory
     restrict: bool = False
     is_linked: bool = False  # the module is the result of a device link
     has_own_modes: bool = False  # its objects differ, so each function carries its own float modes

@@ -6,7 +6,7 @@ import typer
 
 from scalepy import __version__
 
-from . import doctor, inspect, programs, ptx, run, scan, setup, toolkit
+from . import doctor, examine, inspect, programs, ptx, run, scan, setup, toolkit
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _PASSES_ARGUMENTS_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -37,11 +37,14 @@ def nvcc(arguments: Annotated[list[str] | None, typer.Argument()] = None) -> Non
 
 
 app.command(context_settings=_PASSES_ARGUMENTS_ON)(run.run)
+for command in (examine.check, examine.debug, examine.profile):
+    app.command(context_settings=_PASSES_ARGUMENTS_ON)(command)
 app.command()(inspect.inspect)
 app.add_typer(ptx.app, name="ptx")
 app.add_typer(programs.app, name="program", hidden=True)
 app.command()(toolkit.toolkit)
 app.command()(toolkit.env)
+app.command()(toolkit.clangd)
 app.command()(scan.scan)
 app.command()(doctor.doctor)
 app.command()(setup.setup)

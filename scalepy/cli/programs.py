@@ -76,6 +76,14 @@ def ptxas(words: Words = None) -> None:
     raise typer.Exit(assemblers.run(words or []))
 
 
+@app.command("compute-sanitizer", context_settings={**_AS_WORDS, "allow_interspersed_args": False})
+def compute_sanitizer(words: Words = None) -> None:
+    """Check a program on the emulator."""
+    from scalepy.tools.programs import compute_sanitizer
+
+    raise typer.Exit(compute_sanitizer.run(words or []))
+
+
 @app.command("__nvcc_device_query")
 def device_query() -> None:
     """Print the compute capabilities of this machine's GPUs."""

@@ -29,9 +29,6 @@ def run(
     """Run a command, or build and run a CUDA source, on a GPU or on the emulator."""
     chosen = Device.parse(device) if device else None
     running.set_tracing(trace, timeline, save_modules)
-    if not command[0].endswith(".cu"):
+    if not running.is_source(command):
         launch(command, chosen)
-    arguments = command[2:] if command[1:2] == ["--"] else command[1:]
-    status = running.build_and_run(Path(command[0]), arguments, chosen or Device.default())
-    # A shell reports a signal in the same way.
-    raise typer.Exit(status if status >= 0 else 128 - status)
+    raise typer.Exit(running.build_and_run(command, chosen or Device.default()))

@@ -1,4 +1,4 @@
-"""`scalepy toolkit` and `scalepy env`."""
+"""`scalepy toolkit`, `scalepy clangd` and `scalepy env`."""
 
 from typing import Annotated
 
@@ -18,6 +18,13 @@ def toolkit(targets: Targets = "", libraries: Libraries = "none") -> None:
     print(
         toolkits.prepare(targets, {"all": records.names(), "none": []}.get(libraries, libraries.split(",")))
     )
+
+
+def clangd() -> None:
+    """Print a .clangd file, with which editors understand .cu files."""
+    from scalepy.tools import editors
+
+    print(editors.clangd_configuration())
 
 
 def env(targets: Targets = "") -> None:

@@ -246,7 +246,8 @@ def _extract(binary: bytes, kind: str) -> bytes:
         raise ScalepyError("the inputs hold no relocatable device code; compile them with -dc")
     if kind == "fatbin":
         return binary
-    images = [image for image in fatbin.unpack(binary) if (image.kind is Kind.PTX) == (kind == "ptx")]
+    compiled = (image for image in fatbin.unpack(binary) if image.kind is not Kind.BITCODE)
+    images = [image for image in compiled if (image.kind is Kind.PTX) == (kind == "ptx")]
     if len(images) != 1:
         raise ScalepyError(f"-{kind} needs exactly one target, and has {len(images)}")
     return images[0].file_contents

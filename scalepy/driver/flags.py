@@ -59,6 +59,8 @@ class Flags:
             approximate_sqrt=not options.switch("prec-sqrt", not fast),
             separate_multiply_add=not options.switch("fmad", True),
             line_info=options.has("generate-line-info", "device-debug"),
+            has_variables=options.has("device-debug"),
+            keeps_variables=options.has("device-debug"),
             restrict=options.has("restrict"),
             registers=registers,
             ptxas_options=ptxas_options,
@@ -137,7 +139,11 @@ class Flags:
         return [self.host_compiler, "-x", language, *standard, *self._preprocessor, *self.host]
 
     def cuda_host(self) -> list[str]:
-        host = host_tools.for_clang(self.known_host)
+        # The checker names the lines that allocate and launch. A -g of the user's comes later, and wins.
+        host = [
+            *only_if(self.settings.line_info, "-gline-tables-only", "-fdebug-info-for-profiling"),
+            *host_tools.for_clang(self.known_host),
+        ]
         return [*self._cuda(self.targets[0]), "--cuda-host-only", *assumptions.HOST, *host]
 
     def cuda_device(self, target: Target) -> list[str]:
@@ -146,7 +152,12 @@ class Flags:
             *self._cuda(target),
             *("--cuda-device-only", "-O3", *assumptions.DEVICE, f"-ffp-contract={contraction}"),
             # Line tables locate the faults that are found in IR. They are dropped unless asked for.
-            *("-gline-directives-only", "-fdebug-compilation-dir=."),
+            *(
+                ("-g", "--cuda-noopt-device-debug")
+                if self.settings.has_variables
+                else ("-gline-directives-only",)
+            ),
+            "-fdebug-compilation-dir=.",
             *only_if(self.settings.flush_denormals, "-fgpu-flush-denormals-to-zero"),
             *for_both_sides(self._known_options),
         ]
@@ -167,6 +178,14 @@ class Flags:
         ]
 
     def _cuda(self, target: Target) -> list[str]:
+        return [str(front_end()), *self._warning_options, *self.clang, *self._language(target)]
+
+    def for_stock_clang(self) -> list[str]:
+        """Those with which an editor can read the host's side, and its own choice of standard."""
+        words = [word for word in self._language(self.targets[0]) if word != self._standard]
+        return [*words, "--cuda-host-only"]
+
+    def _language(self, target: Target) -> list[str]:
         settings, options, installation = self.settings, self.options, self._profile.installation
         modes = {
             "FAST_MATH": settings.fast_math,
@@ -175,9 +194,6 @@ class Flags:
             "PREC_SQRT": not settings.approximate_sqrt,
         }
         return [
-            str(front_end()),
-            *self._warning_options,
-            *self.clang,
             # Left alone, clang takes the newest GCC that it finds, which may not be the one that links.
             *only_if(installation, f"--gcc-install-dir={installation}"),
             *_DIALECT,

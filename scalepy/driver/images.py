@@ -1,6 +1,6 @@
 """The steps from device bitcode to a fat binary, for a compile and for a device link alike."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,8 +22,10 @@ class Images:
     # The other flags of the `device` stage.
     flags: Sequence[str] = ()
 
-    def fatbin(self, targets: Iterable[Target], compression: str, output: Path) -> Path:
+    def fatbin(self, targets: Sequence[Target], compression: str, output: Path) -> Path:
         images = [self.image(target) for target in targets]
+        if self.settings.line_info:
+            images.append(self._sources(targets))
         return self.steps.add(
             [*STAGE, "fatbin", f"--compress={compression}", output, *images], images, output
         )
@@ -39,6 +41,18 @@ class Images:
         flags = [f"--capability={target.capability}", f"--settings={self.settings}", *self.flags]
         command: list[Word] = [*STAGE, "device", "-arch", target.name, *flags, parsed, image]
         return self.steps.add(command, [parsed], image)
+
+    def _sources(self, targets: Sequence[Target]) -> Path:
+        """The bitcode for the checker and the debugger. That of NVIDIA's GPUs serves if there is no other."""
+        lowered = [
+            target for target in targets if compiled_as(target).name == target.name and not target.is_virtual
+        ]
+        chosen = {self.bitcode(compiled_as(target)): target for target in reversed(lowered or targets[:1])}
+        parts = [f"{target.name}:{target.capability}:{file}" for file, target in reversed(chosen.items())]
+        output = Path(f"{self.prefix}.sources.fatbin")
+        return self.steps.add(
+            [*STAGE, "sources", f"--settings={self.settings}", output, *parts], list(chosen), output
+        )
 
     def _assembled(self, virtual: Path, target: Target, image: Path) -> Path:
         backend = backend_of(target)

@@ -107,6 +107,27 @@ def _unlinked(*arguments: str) -> None:
     write_whole(Path(output), fatbin.pack(images))
 
 
+def _sources(*arguments: str) -> None:
+    """--settings=LIST OUTPUT TARGET:CAPABILITY:PARSED..."""
+    from scalepy.formats import fatbin
+
+    given, (output, *parts) = _split(arguments)
+    heading = f"{given['--settings']}\n".encode()
+    images = [
+        fatbin.Image(fatbin.Kind.BITCODE, int(capability), target, heading + Path(parsed).read_bytes())
+        for target, capability, parsed in (part.split(":", 2) for part in parts)
+    ]
+    write_whole(Path(output), fatbin.pack(images))
+
+
+def _probed(purpose: str, name: str, binary: str, output: str) -> None:
+    """The runtime calls this, for a program that is checked or debugged."""
+    from scalepy.backends import sources
+
+    probed = sources.with_probes(Path(binary).read_bytes(), purpose, find_target(name))
+    write_whole(Path(output), probed.read_bytes())
+
+
 def _link(*arguments: str) -> int:
     """--targets=LIST --settings=LIST --compress=MODE [--only=PHASE] [--warnings=hide] OUTPUT FILE..."""
     given, (output, *files) = _split(arguments)
@@ -237,6 +258,8 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "fatbin": _fatbin,
     "extract": _extract,
     "unlinked": _unlinked,
+    "sources": _sources,
+    "probed": _probed,
     "link": _link,
     "join": _join,
     "library": _library,

@@ -15,6 +15,8 @@ from . import archive, elf
 MAGIC = b"SCALEPY\0"
 VERSION = 2
 SECTION = ".nv_fatbin"
+# In code for the debugger, the path of its mirror on the host.
+MIRROR_SYMBOL = "__scalepy_mirror"
 # Zstandard's level for each of nvcc's modes of compression.
 LEVELS = {"none": 0, "speed": 1, "default": 3, "balance": 9, "size": 19}
 
@@ -275,11 +277,11 @@ class FatBinary:
                 raise ScalepyError("this is not a scalepy fat binary")
             if self.version > VERSION:
                 raise ScalepyError(f"the fat binary has version {self.version}; upgrade scalepy to read it")
-            self._data = data[start : start + self.size]
-            records = _Reader(self._data, self.version).table(_IMAGE, _HEADER.size, count)
-            if flags & _HAS_CHECKSUM and checksum != zlib.crc32(memoryview(self._data)[_HEADER.size :]):
+            self.data = data[start : start + self.size]
+            records = _Reader(self.data, self.version).table(_IMAGE, _HEADER.size, count)
+            if flags & _HAS_CHECKSUM and checksum != zlib.crc32(memoryview(self.data)[_HEADER.size :]):
                 raise ValueError
-            if not (self.version and records and len(self._data) == self.size):
+            if not (self.version and records and len(self.data) == self.size):
                 raise ValueError
             if not all(kind for kind, *_ in records):
                 raise ValueError
@@ -293,8 +295,12 @@ class FatBinary:
     def targets(self) -> list[str]:
         return [target for _, _, target, _ in self._records]
 
+    @property
+    def has_bitcode(self) -> bool:
+        return any(kind is Kind.BITCODE for kind, *_ in self._records)
+
     def images(self) -> list[Image]:
-        whole, images = _Reader(self._data, self.version), []
+        whole, images = _Reader(self.data, self.version), []
         with _reporting_damage():
             for kind, capability, target, place in self._records:
                 if self.version == 1:

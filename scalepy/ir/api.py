@@ -23,6 +23,8 @@ _C_TYPES = {
 # Each signature, as result:arguments in the letters above, with the functions that have it.
 _FUNCTIONS = {
     "p:sspipp": "CreateDisasmCPU",
+    "p:puupp": "DIBuilderCreateDebugLocation",
+    "p:pppppp": "DIBuilderInsertDeclareRecordAtEnd",
     "q:ppqqpq": "DisasmInstruction",
     "p:": "ContextCreate CreatePassBuilderOptions",
     "p:p": """
@@ -36,20 +38,23 @@ _FUNCTIONS = {
         GetParamParent GetPoison GetReturnType GetSubprogram GetTypeAttributeValue GetUndef GetUser
         GlobalGetValueType InstructionClone InstructionGetDebugLoc IsAConstant PrintModuleToString
         PrintTypeToString PrintValueToString TypeOf ValueAsMetadata VoidTypeInContext
-        WriteBitcodeToMemoryBuffer HalfTypeInContext FloatTypeInContext DoubleTypeInContext""",
+        CreateDIBuilder DbgRecordGetDebugLoc DbgVariableRecordGetVariable GetFirstDbgRecord GetGlobalParent
+        GetNextDbgRecord WriteBitcodeToMemoryBuffer HalfTypeInContext FloatTypeInContext
+        DoubleTypeInContext""",
     "p:pp": """
         ConstBitCast GetRawDataValues
         BuildBr BuildRet ConstAddrSpaceCast DIFileGetFilename GetAsString GetInlineAsmAsmString
         GetInlineAsmConstraintString GetStringAttributeValue GetValueName2 MetadataAsValue GetMDString
-        GetModuleIdentifier""",
+        GetModuleIdentifier GlobalCopyAllMetadata""",
     "p:ps": "GetNamedFunction GetNamedGlobal",
     "p:pu": """
         GetAggregateElement GetIncomingBlock GetMetadata GetOperand GetParam GetSuccessor IntTypeInContext
-        PointerTypeInContext StructGetTypeAtIndex VectorType""",
+        PointerTypeInContext StructGetTypeAtIndex VectorType DbgVariableRecordGetValue
+        ValueMetadataEntriesGetMetadata""",
     "p:pq": "ArrayType2",
     "p:pd": "ConstReal",
     "p:pqi": "ConstInt",
-    "p:ppq": "ConstArray2 MDNodeInContext2",
+    "p:ppq": "ConstArray2 DIBuilderCreateExpression MDNodeInContext2",
     "p:psq": "GetModuleFlag MDStringInContext2",
     "p:psqi": "ConstStringInContext2",
     "p:ppui": "ConstStructInContext FunctionType StructTypeInContext",
@@ -83,21 +88,21 @@ _FUNCTIONS = {
         GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized
-        IsGlobalConstant StripModuleDebugInfo GetNSW GetVisibility""",
+        IsGlobalConstant StripModuleDebugInfo GetNSW GetVisibility DbgRecordGetKind GetAtomicRMWBinOp""",
     "u:p": """
         GetNumIndices
         CountIncoming CountParamTypes CountParams CountStructElementTypes DILocationGetColumn
         DILocationGetLine GetAlignment GetAtomicSyncScopeID GetFunctionCallConv GetInstructionCallConv
         GetIntTypeWidth GetIntrinsicID GetNumArgOperands GetNumSuccessors GetPointerAddressSpace
-        GetVectorSize DISubprogramGetLine GetFastMathFlags""",
+        GetVectorSize DISubprogramGetLine GetFastMathFlags GetMDNodeNumOperands""",
     "q:p": "GetArrayLength2 GetBufferSize GetEnumAttributeValue",
     "l:p": "ConstIntGetSExtValue",
     "u:ps": "GetNamedMetadataNumOperands",
-    "v:psp": "GetNamedMetadataOperands",
+    "v:psp": "AddNamedMetadataOperand GetNamedMetadataOperands",
     "u:pp": "ABIAlignmentOfType",
-    "q:pp": "ABISizeOfType",
+    "q:pp": "ABISizeOfType StoreSizeOfType",
     "q:ppu": "OffsetOfElement",
-    "u:pu": "GetAttributeCountAtIndex",
+    "u:pu": "GetAttributeCountAtIndex ValueMetadataEntriesGetKind",
     "u:sq": "GetEnumAttributeKindForName LookupIntrinsicID",
     "u:psu": "GetMDKindIDInContext",
     "u:psq": "GetSyncScopeID",
@@ -127,7 +132,7 @@ _FUNCTIONS = {
     "v:psq": "SetModuleIdentifier SetModuleInlineAsm2 SetValueName2",
     "v:pup": """
         AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex ReplaceMDNodeOperandWith SetMetadata
-        SetOperand SetSuccessor""",
+        GlobalSetMetadata SetOperand SetSuccessor""",
     "v:puu": "RemoveCallSiteEnumAttribute RemoveEnumAttributeAtIndex",
     "v:pusu": "RemoveCallSiteStringAttribute RemoveStringAttributeAtIndex",
     "v:pisqp": "AddModuleFlag",

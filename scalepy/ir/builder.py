@@ -30,7 +30,10 @@ class Builder:
 
     def take_line(self, instruction: Instruction) -> None:
         """Give what follows the source line of an instruction."""
-        llvm.SetCurrentDebugLocation2(self._builder, llvm.InstructionGetDebugLoc(instruction.reference))
+        self.set_location(llvm.InstructionGetDebugLoc(instruction.reference))
+
+    def set_location(self, location: int | None) -> None:
+        llvm.SetCurrentDebugLocation2(self._builder, location)
 
     def alloca(self, type: Type, alignment: int = 0, count: Value | None = None) -> Instruction:
         """In the address space that the module's layout gives the stack."""

@@ -106,11 +106,11 @@ class Module(Handle):
 
     def clear_flag(self, name: str) -> None:
         """Set a module flag to zero, if the module has it."""
-        for node in self._named_metadata("llvm.module.flags"):
+        for node in self.named_metadata("llvm.module.flags"):
             if read_text(llvm.GetMDString, llvm.GetOperand(node, 1)) == name:
                 llvm.ReplaceMDNodeOperandWith(node, 2, llvm.ValueAsMetadata(Value.integer(32, 0).reference))
 
-    def _named_metadata(self, name: str) -> list[int]:
+    def named_metadata(self, name: str) -> list[int]:
         nodes = array([None] * llvm.GetNamedMetadataNumOperands(self.reference, encode(name)))
         llvm.GetNamedMetadataOperands(self.reference, encode(name), nodes)
         return list(nodes)
@@ -118,7 +118,7 @@ class Module(Handle):
     def take_annotated_variables(self, name: str) -> list[Variable]:
         """The variables that head the entries of a named metadata list, which are struck from it."""
         found = []
-        for node in self._named_metadata(name):
+        for node in self.named_metadata(name):
             if (head := llvm.GetOperand(node, 0)) and isinstance(variable := wrap(head), Variable):
                 llvm.ReplaceMDNodeOperandWith(node, 0, None)
                 found.append(variable)

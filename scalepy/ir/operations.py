@@ -104,6 +104,11 @@ class Operation(Handle):
         return Ordering(read(self.reference))
 
     @property
+    def is_exchange(self) -> bool:
+        """Whether it is an atomic operation that stores a value without regard to the old one."""
+        return self.opcode is Opcode.ATOMIC_RMW and llvm.GetAtomicRMWBinOp(self.reference) == 0
+
+    @property
     def is_relaxed(self) -> bool:
         return self.ordering is Ordering.MONOTONIC
 

@@ -108,6 +108,10 @@ class Layout(Handle):
     def size(self, type: Type) -> int:
         return int(llvm.ABISizeOfType(self.reference, type.reference))
 
+    def stored_size(self, type: Type) -> int:
+        """Without the padding that follows it in an array."""
+        return int(llvm.StoreSizeOfType(self.reference, type.reference))
+
     def alignment(self, type: Type) -> int:
         return int(llvm.ABIAlignmentOfType(self.reference, type.reference))
 

@@ -130,7 +130,7 @@ def _emulator_environment(names: Sequence[str], is_sanitized: bool) -> dict[str,
             environment[f"HSA_OVERRIDE_GFX_VERSION_{node}"] = gpus.version_of(name)
     return environment | {
         "SCALEPY_HIP_LIBRARY": str(hip),
-        "LD_PRELOAD": ":".join(filter(None, [os.environ.get("LD_PRELOAD"), *map(_preloadable, preloaded)])),
+        "LD_PRELOAD": ":".join(filter(None, [os.environ.get("LD_PRELOAD"), *map(preloadable, preloaded)])),
     }
 
 
@@ -159,7 +159,7 @@ def _folder_of(library: Path) -> Path:
     return create_once(data_folder() / "stand-ins" / digest(str(library)), fill)
 
 
-def _preloadable(library: Path) -> str:
+def preloadable(library: Path) -> str:
     """LD_PRELOAD is split at spaces and colons, so such a path is reached through an open file."""
     if " " not in str(library) and ":" not in str(library):
         return str(library)
@@ -172,32 +172,41 @@ def _inherited(descriptor: int) -> int:
     return descriptor
 
 
-def _readable(program: str) -> Path | None:
+def readable(program: str) -> Path | None:
     path = shutil.which(program)
     return Path(path) if path and os.access(path, os.R_OK) else None
 
 
 def _targets_in(program: str) -> set[str]:
-    path = _readable(program)
+    path = readable(program)
     return fatbin.targets_in(path.read_bytes()) if path else set()
 
 
-def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
-    """Become the command, so that its exit status and signals are this process's."""
-    device = device or Device.default(command[0])
-    program = _readable(command[0])
-    is_sanitized = sanitizers.is_linked(program)
+def environment_for(program: str, device: Device) -> dict[str, str]:
+    """All that the commands which run a program give it."""
+    path = readable(program)
+    is_sanitized = sanitizers.is_linked(path)
     environment = device.environment(is_sanitized)
     folders = [environment.get("LD_LIBRARY_PATH"), str(native_folder())]
     if device.kind != "nvidia":
-        if program:
-            stand_ins.check_runtime(program)
+        if path:
+            stand_ins.check_runtime(path)
         environment |= stand_ins.environment(device.targets, is_sanitized)
         folders.insert(0, environment["SCALEPY_STAND_INS"])
         # For programs that run nvcc themselves, as PyCUDA does.
         compiler_folder = toolkit.toolkit(device.targets) / "bin"
         environment["PATH"] = f"{compiler_folder}:{environment.get('PATH', os.defpath)}"
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
+    # NVIDIA's profilers name a library of their own.
+    if device.kind != "nvidia" or "SCALEPY_TRACE_TIMELINE" in environment:
+        environment.setdefault("NVTX_INJECTION64_PATH", str(native_file("libscalepy_cuda.so.1")))
+    environment.setdefault("SCALEPY_FAIL_ON_FAULT", "1")
+    return environment
+
+
+def launch(command: Sequence[str], device: Device | None = None) -> NoReturn:
+    """Become the command, so that its exit status and signals are this process's."""
+    environment = environment_for(command[0], device or Device.default(command[0]))
     sys.stdout.flush()
     sys.stderr.flush()
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):

@@ -3,14 +3,15 @@
 import os
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.files import first_bytes
 
-from .launch import Device
+from .launch import Device, environment_for
 
-# How libs/runtime/layers/trace.cpp begins one.
+# How libs/runtime/layers/timeline.cpp begins one.
 _TIMELINE = b'[\n{"ph"'
 
 
@@ -28,16 +29,30 @@ def set_tracing(trace: bool, timeline: Path | None, save_modules: Path | None) -
         os.environ["SCALEPY_TRACE_MODULES"] = str(save_modules.absolute())
 
 
-def build_and_run(source: Path, arguments: list[str], device: Device) -> int:
-    """Returns the exit status of the compile if that fails, else the program's."""
+def is_source(command: Sequence[str]) -> bool:
+    return command[0].endswith(".cu")
+
+
+def built(command: Sequence[str], device: Device, folder: Path, flags: Sequence[str]) -> list[str]:
+    """The command, with a program in the place of a source. A compile that fails ends this process."""
+    if not is_source(command):
+        return list(command)
     from scalepy.driver.main import nvcc
 
+    source, *arguments = command
+    program = str(folder / Path(source).stem)
+    if status := nvcc([f"--targets={','.join(device.targets)}", *flags, source, "-o", program]):
+        raise SystemExit(status)
+    return [program, *(arguments[1:] if arguments[:1] == ["--"] else arguments)]
+
+
+def build_and_run(command: Sequence[str], device: Device) -> int:
     with tempfile.TemporaryDirectory(prefix="scalepy-") as folder:
-        program = str(Path(folder, source.stem))
-        status = nvcc(
-            [f"--targets={','.join(device.targets)}", "-O2", "-lineinfo", str(source), "-o", program]
-        )
-        return (
-            status
-            or subprocess.run([program, *arguments], env=device.environment(), close_fds=False).returncode
-        )
+        words = built(command, device, Path(folder), ["-O2", "-lineinfo"])
+        done = subprocess.run(words, env=environment_for(words[0], device), close_fds=False)
+    return as_shell_status(done.returncode)
+
+
+def as_shell_status(status: int) -> int:
+    """Python's is negative after a signal."""
+    return status if status >= 0 else 128 - status

@@ -7,6 +7,18 @@ target datalayout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 """
 HOST = 'target triple = "x86_64-unknown-linux-gnu"\n'
+# For a function `define ... !dbg !2` of the user's, with the variable !4, and lines !5 and !6.
+LINES = """
+!llvm.dbg.cu = !{!0}
+!0 = distinct !DICompileUnit(language: DW_LANG_C_plus_plus, file: !1, emissionKind: FullDebug)
+!1 = !DIFile(filename: "a.cu", directory: ".")
+!2 = distinct !DISubprogram(
+  name: "f", file: !1, line: 4, type: !DISubroutineType(types: !{null}), spFlags: DISPFlagDefinition,
+  unit: !0)
+!4 = !DILocalVariable(name: "x", scope: !2, type: !DIBasicType(name: "int", size: 32))
+!5 = !DILocation(line: 5, scope: !2)
+!6 = !DILocation(line: 6, scope: !2)
+"""
 
 
 def parse(text, heading=NVPTX):

@@ -16,6 +16,11 @@ from scalepy.backends.amd.passes import (
     keep_wide_layout,
     order_stack_slots,
     prepare_children,
+    probe_accesses,
+    probe_heap,
+    probe_lines,
+    probe_ordering,
+    probes,
     protect_carries,
     protect_else_values,
     retarget,
@@ -29,7 +34,7 @@ from scalepy.backends.registry import find_target
 from scalepy.formats.diagnostics import CompileError
 from scalepy.ir import Machine
 from scalepy.passes.cuda import set_float_modes
-from tests.passes.small_ir import after, holds, parse, printed
+from tests.passes.small_ir import LINES, after, holds, parse, printed
 
 GFX1100 = find_target("gfx1100")
 MACHINE = Machine("AMDGPU", "amdgcn-amd-amdhsa", "gfx1100")
@@ -355,3 +360,80 @@ def test_use_matrix_units(target, bound, instruction, count, shuffles):
     assert native.count(f"@llvm.amdgcn.{instruction}") == count
     assert ("bpermute" in native) == shuffles
     assert any("ptx.product" in text for text in texts) == (instruction == "mfma")
+
+
+def probe(names, size=0, detail=0):
+    return f"(i32 {probes.number(names)}, i32 {size}, i32 {detail},"
+
+
+def test_probe_accesses():
+    """The store that is out of bounds is dropped with its array, and its probe stays."""
+    text = """
+        define void @f(ptr %p) !dbg !2 {
+          %array = alloca [2 x i32], addrspace(5)
+          %outside = getelementptr [2 x i32], ptr addrspace(5) %array, i32 0, i32 2
+          store i32 1, ptr addrspace(5) %outside
+          %value = load i32, ptr %p, align 16
+          store volatile i32 %value, ptr %p
+          ret void
+        }"""
+    module = parse(text + LINES, AMDGPU)
+    probe_accesses.prepare(module)
+    probe_accesses.run(module, MACHINE)
+    result = printed(module)
+    expected = (
+        probe("bounds in_local writes", 4, 8),
+        probe("read", 4, 4),
+        probe("write relaxed has_value", 4, 4),
+    )
+    assert holds(result, *expected)
+    assert "alloca" not in result
+
+
+def test_probe_heap():
+    text = """
+        declare ptr @malloc(i64)
+        declare void @free(ptr)
+        define void @f() {
+          %p = call ptr @malloc(i64 24)
+          call void @free(ptr %p)
+          ret void
+        }"""
+    result = after(probe_heap.run, text, heading=AMDGPU)
+    assert holds(result, "%p = call", probe("allocate"), "i32 24)", probe("release"), "call void @free")
+
+
+def test_probe_ordering():
+    text = """
+        define i32 @f(ptr %p) !dbg !2 {
+          fence syncscope("workgroup") seq_cst
+          %unused = atomicrmw add ptr %p, i32 1 monotonic
+          %used = atomicrmw add ptr %p, i32 1 monotonic
+          ret i32 %used
+        }"""
+    result = after(probe_ordering.run, text + LINES, heading=AMDGPU)
+    assert holds(result, probe("fence block_scope"), "%unused", "%used", probe("acquire"))
+    assert result.count(probe("acquire")) == 1
+
+
+def test_probe_lines():
+    text = """
+        define void @f() !dbg !2 {
+          %x = alloca i32
+            #dbg_declare(ptr %x, !4, !DIExpression(), !5)
+          store i32 1, ptr %x, !dbg !5
+          store i32 2, ptr %x, !dbg !5
+          ret void, !dbg !6
+        }"""
+    module = parse(text + LINES)
+    (outline,) = probe_lines.run(module)
+    assert [place.line for place in outline.lines] == [4, 5, 6]
+    assert [size for _, size in outline.locals] == [4]
+    assert holds(
+        printed(module),
+        *map(probe, ("enter", "variable", "line")),
+        probe("line", 0, 1),
+        "store",
+        probe("line", 0, 2),
+        probe("leave"),
+    )

@@ -22,6 +22,7 @@ from scalepy.passes.cuda import (
     internalize,
     join_static_names,
     keep_boolean_bytes,
+    keep_variables,
     limit_registers,
     lower_texture_references,
     merge_dynamic_shared,
@@ -32,7 +33,7 @@ from scalepy.passes.cuda import (
     set_float_modes,
     wrap_signed_overflow,
 )
-from tests.passes.small_ir import after, folded, holds, parse, printed
+from tests.passes.small_ir import LINES, after, folded, holds, parse, printed
 
 
 def test_add_missing_returns():
@@ -306,3 +307,17 @@ def test_wrap_signed_overflow():
           ret void
         }"""
     assert holds(after(wrap_signed_overflow.run, text), "%index = add nsw", "%hash = mul i32")
+
+
+def test_keep_variables():
+    text = """
+        define i32 @f(ptr %p) !dbg !2 {
+          %x = alloca i32
+          store i32 1, ptr %x
+          store i32 2, ptr %p
+          %r = load i32, ptr %x
+          ret i32 %r
+        }"""
+    assert holds(
+        after(keep_variables.run, text + LINES), "store volatile i32 1", "store i32 2", "load volatile"
+    )

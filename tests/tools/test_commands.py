@@ -22,7 +22,7 @@ def test_trace(tmp_path):
     events = json.loads((tmp_path / "timeline").read_text().rstrip(",\n") + "]")
     assert done.returncode == 0
     assert [line.split()[1].partition("(")[0] for line in done.stderr.splitlines()] == [
-        event["name"] for event in events
+        event["name"] for event in events if event.get("cat") == "call"
     ]
     assert "cudaLaunchKernel" in {event["name"] for event in events}
     assert "gfx1100" in scalepy("inspect", next((tmp_path / "modules").iterdir())).stdout

@@ -2,10 +2,13 @@
 #include <cstdio>
 #include <thread>
 
+#include "check/checker.h"
 #include "hsa/abi.h"
 #include "hsa/signal.h"
 #include "machine/launch.h"
 #include "machine/stoppage.h"
+#include "tools/debugger.h"
+#include "tools/profiler.h"
 
 namespace emulator {
 
@@ -91,7 +94,32 @@ class Queue {
 
   QueueHeader &header() const { return *reinterpret_cast<QueueHeader *>(memory_.data()); }
 
+  // HIP writes a launch's packets on the thread that asked for it.
+  uint64_t reserve_packets(uint64_t count) {
+    check::Work *const work = check::work_being_queued();
+    if (!work) return header().write_index.fetch_add(count);
+    const std::lock_guard lock(works_mutex_);
+    const uint64_t first = header().write_index.fetch_add(count);
+    for (uint64_t index = first; index < first + count; ++index) works_[index] = work;
+    return first;
+  }
+
  private:
+  check::Work *take_work(uint64_t index) {
+    const std::lock_guard lock(works_mutex_);
+    const auto entry = works_.extract(index);
+    works_.erase(works_.begin(), works_.lower_bound(index));
+    return entry ? entry.mapped() : nullptr;
+  }
+
+  // HIP's own kernels, which copy and fill, are left alone.
+  std::unique_ptr<Tool> tool_for(const Launch &launch) {
+    using enum Settings::Tool;
+    if (settings().tool == kNone || launch.kernel_name().starts_with("__amd_rocclr_")) return nullptr;
+    if (settings().tool == kCheck) return check::tool_for(launch, take_work(launch.id));
+    return settings().tool == kProfile ? profiler_for(launch) : debugger_for(launch);
+  }
+
   // As on hardware, the packet that failed never completes, and nor does any after it.
   bool is_dead() const { return has_failed_ || is_halted(agent_->gpu); }
 
@@ -154,10 +182,11 @@ class Queue {
                     launch.kernel_name().c_str(), threads, launch.shared_size));
       return fail(kInvalidPacket);
     }
-    const std::optional<Failure> failure = run(launch);
+    const std::unique_ptr<Tool> tool = tool_for(launch);
+    const std::optional<Failure> failure = run(launch, tool.get());
     if (!failure) return;
     if (failure->fault.kind == Fault::kUnsupported) stop(failure->message);
-    report(failure->message);
+    if (!tool || !tool->takes(*failure)) report(failure->message);
     if (failure->fault.kind == Fault::kTrap) return fail(kException);
     halt(agent_->gpu);
     if (announce_memory_fault(agent_, failure->fault.address)) return;
@@ -179,6 +208,8 @@ class Queue {
   Mapping memory_;
   std::atomic<bool> closing_ = false;
   bool has_failed_ = false;
+  std::mutex works_mutex_;
+  std::map<uint64_t, check::Work *> works_;  // By the index of the packet.
   std::thread thread_;
 };
 
@@ -197,7 +228,7 @@ Status hsa_queue_destroy(QueueHeader *queue) {
 }
 
 uint64_t hsa_queue_add_write_index_screlease(QueueHeader *queue, uint64_t count) {
-  return queue->write_index.fetch_add(count);
+  return queue->owner->reserve_packets(count);
 }
 uint64_t hsa_queue_load_write_index_relaxed(QueueHeader *queue) { return queue->write_index; }
 uint64_t hsa_queue_load_read_index_relaxed(QueueHeader *queue) { return queue->read_index; }

@@ -1,5 +1,7 @@
 #include "isa/access.h"
 
+#include "isa/observer.h"
+
 namespace emulator {
 namespace {
 
@@ -74,6 +76,14 @@ void locate_private(const Wave &wave, const Request &request, uint64_t lanes, Ad
   });
 }
 
+// As an access by the first active lane.
+[[gnu::noinline]] void report_scalar(const Wave &wave, uint64_t address, uint32_t size) {
+  Addresses addresses;
+  addresses[std::countr_zero(wave.exec()) % kMaxLanes] = address;
+  wave.observer->access(wave, {Space::kGlobal, size, false, false, true}, wave.exec() & -wave.exec(),
+                        addresses);
+}
+
 template <unsigned kWords> void load_words(Wave &wave, const Addresses &places, uint16_t destination) {
   Lanes *const registers = &wave.vector[destination];
   for_each_lane(wave.exec(), [&](unsigned lane) {
@@ -131,6 +141,7 @@ uint64_t nowhere(bool writes) {
 }
 
 void locate(const Wave &wave, const Request &request, uint64_t lanes, Addresses &addresses) {
+  if (wave.reports_accesses) wave.observer->access(wave, request, lanes, addresses);
   switch (request.space) {
     case Space::kGlobal: return locate_global(wave, request, lanes, addresses);
     case Space::kShared: return locate_shared(wave, request, lanes, addresses);
@@ -148,6 +159,8 @@ void locate(const Wave &wave, const Request &request, uint64_t lanes, Addresses 
 }
 
 const void *locate_scalar(const Wave &wave, uint64_t address, uint32_t size) {
+  if (wave.reports_accesses) [[unlikely]]
+    report_scalar(wave, address, size);
   if (address % kPageSize + size > kPageSize || !PageTable::find(address).allows(wave.gpu, false))
       [[unlikely]]
     check_global(wave, {Space::kGlobal, size, false}, -1, address);

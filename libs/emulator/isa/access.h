@@ -16,6 +16,8 @@ struct Request {
   Space space;
   uint32_t size;
   bool writes;
+  bool is_coherent = false;  // Atomic, or a load that must see other waves' stores.
+  bool is_scalar = false;
 };
 
 // Replaces the address of each lane in `lanes` by a host address, or throws a Fault.

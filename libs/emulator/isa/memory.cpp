@@ -56,6 +56,7 @@ struct Address {
   uint16_t vector = 0;
   unsigned vector_words = 0;
   std::optional<uint16_t> descriptor;  // Of a buffer, to which `base` is then an offset.
+  bool is_coherent = false;
 
   void set_vector(const Operand &operand) {
     if (operand.kind == Operand::kNull) return;
@@ -84,7 +85,7 @@ struct Address {
   void locate_all(const Wave &wave, uint32_t size, bool writes, Addresses &places) const {
     if (descriptor) return locate_in_buffer(wave, size, writes, places);
     compute(wave, base(wave) + offset, places);
-    locate(wave, {space, size, writes}, wave.exec(), places);
+    locate(wave, {space, size, writes, is_coherent}, wave.exec(), places);
   }
 
   void locate_in_buffer(const Wave &wave, uint32_t size, bool writes, Addresses &places) const {
@@ -234,6 +235,7 @@ Action decode_vector_memory(const Context &context, std::string_view name, Space
   Address address{
       .space = space, .base = {}, .offset = syntax.take_number("offset").value_or(0), .descriptor = {}};
   address.set_vector(syntax.operand(address_at));
+  address.is_coherent = atomic || policy.coherent;
   if (space != Space::kGeneric) {
     address.base = Uniform(syntax.operands.back(),
                            space == Space::kGlobal && !is_buffer ? Type::kUnsigned64 : Type::kInteger32);

@@ -79,10 +79,16 @@ struct Activity {
   bool polled_host = false;  // That memory was the host's to change.
 };
 
+// Fills what a kernel has not written: registers always, and memory in strict mode or for the checker.
+constexpr uint8_t kPoison = 0xcd;
+
+class Observer;
+
 struct Wave {
   enum class State : uint8_t { kRunning, kYielded, kAtBarrier, kEnded };
 
-  uint64_t pc;  // While a stretch of instructions runs, the address after its last.
+  uint64_t pc;           // While a stretch of instructions runs, the address after its last.
+  uint64_t instruction;  // The address of the one that runs.
   State state;
   unsigned lanes;
   uint32_t mode;
@@ -95,6 +101,8 @@ struct Wave {
   uint32_t hardware_id, chiplet;
   GpuSet gpu;
   bool strict;
+  Observer *observer;  // Null if there is none.
+  bool reports_accesses;
   Barrier *barrier;
   Activity *activity;
   std::span<std::byte> shared;

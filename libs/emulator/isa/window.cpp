@@ -52,7 +52,8 @@ template <unsigned kWords> void gather(const std::byte *base, const uint32_t *of
 
 bool Window::find(const Wave &wave, const Request &request, uint64_t start, uint16_t vector, unsigned words) {
   const bool is_shared = request.space == Space::kShared;
-  if (wave.strict || !wave.exec() || (!is_shared && request.space != Space::kGlobal)) return false;
+  if (wave.strict || wave.reports_accesses || !wave.exec() || (!is_shared && request.space != Space::kGlobal))
+    return false;
   const unsigned leader = std::countr_zero(wave.exec());
   const Lanes &low = wave.vector[vector], &high = wave.vector[vector + words - 1];
   const __m256i leading = _mm256_set1_epi32(low[leader]), leading_high = _mm256_set1_epi32(high[leader]);

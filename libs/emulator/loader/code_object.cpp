@@ -1,9 +1,7 @@
 #include "loader/code_object.h"
 
-#include <utility>
-
 #include "isa/disassembler.h"
-#include "loader/source_lines.h"
+#include "isa/observer.h"
 
 namespace emulator {
 namespace {
@@ -47,6 +45,7 @@ CodeObject::CodeObject(std::vector<std::byte> bytes, const GpuModel &model, cons
   map_segments();
   relocate(definitions);
   list_symbols();
+  has_probes_ = std::ranges::count(symbols_, "__scalepy_has_probes", &Symbol::name);
 }
 
 void CodeObject::map_segments() {
@@ -128,6 +127,18 @@ std::span<const std::byte> CodeObject::code_from(uint64_t address) const {
   return {reinterpret_cast<const std::byte *>(address), code_start_ + 4 * code_words_ - address};
 }
 
+// With its size.
+std::pair<Decoded, unsigned> CodeObject::decode_one(uint64_t address) const {
+  if (const std::optional<Probe> probe = Probe::read(model_, code_from(address))) {
+    const auto action = [probe = *probe](Wave &wave) {
+      if (wave.observer) wave.observer->probe(wave, probe);
+    };
+    return {{action, InstructionClass::kWait}, Probe::kBytes};
+  }
+  const Disassembly disassembly = disassemble(model_, code_from(address));
+  return {decode(disassembly.text, disassembly.word, model_), disassembly.size};
+}
+
 const Stretch &CodeObject::decode_at(uint64_t address) {
   const std::lock_guard lock(decoding_);
   std::atomic<const Stretch *> &slot = decoded_[(address - code_start_) / 4];
@@ -135,10 +146,10 @@ const Stretch &CodeObject::decode_at(uint64_t address) {
   Stretch stretch{{}, address};
   try {
     for (bool goes_on = true; goes_on && has_code_at(stretch.end);) {
-      const Disassembly disassembly = disassemble(model_, code_from(stretch.end));
-      Decoded decoded = decode(disassembly.text, disassembly.word, model_);
-      const uint64_t start = std::exchange(stretch.end, stretch.end + disassembly.size);
-      if (!decoded.is_idle) stretch.instructions.push_back({std::move(decoded.action), start});
+      auto [decoded, size] = decode_one(stretch.end);
+      if (!decoded.is_idle)
+        stretch.instructions.push_back({std::move(decoded.action), stretch.end, decoded.category});
+      stretch.end += size;
       ++stretch.counts[size_t(decoded.category)];
       goes_on = !decoded.ends_stretch();
     }
@@ -150,22 +161,28 @@ const Stretch &CodeObject::decode_at(uint64_t address) {
   return *slot;
 }
 
+std::vector<Frame> CodeObject::frames_at(uint64_t address) const {
+  std::call_once(reading_lines_, [this] { lines_.emplace(file_.bytes()); });
+  return lines_->frames_at(address - image_->address());
+}
+
 std::string CodeObject::describe(uint64_t address) const {
   const uint64_t offset = address - image_->address();
   std::string text =
       format("\n  instruction: %s (%s, at 0x%lx", disassemble(model_, code_from(address)).text.c_str(),
              std::string(model_.name).c_str(), offset);
   std::string lines;
+  for (const auto &[function, file, line] : frames_at(address))
+    lines += format("\n  %s: %s:%d, in %s", lines.empty() ? "source" : "called from", file.c_str(), line,
+                    function.c_str());
   try {
     for (const ElfSymbol &symbol : file_.symbols(SHT_SYMTAB)) {
       if (symbol.type != STT_FUNC || offset - symbol.value >= symbol.size) continue;
       text += " in " + demangle(std::string(symbol.name));
       break;
     }
-    if (const std::string line = source_line(file_.bytes(), offset); !line.empty())
-      lines = "\n  source: " + line;
   } catch (const BadFile &) {
-    // Damaged debug information must not hide the report that it was to improve.
+    // A damaged symbol table must not hide the report that it was to improve.
   }
   return lines + text + ")";
 }
@@ -173,7 +190,7 @@ std::string CodeObject::describe(uint64_t address) const {
 std::vector<std::string> CodeObject::unsupported_instructions() const {
   std::vector<std::string> problems;
   for (const ElfSymbol &function : file_.symbols(SHT_SYMTAB)) {
-    if (function.type != STT_FUNC) continue;
+    if (function.type != STT_FUNC || has_probes_) continue;
     const uint64_t start = image_->address() + function.value;
     for (uint64_t address = start; address - start < function.size && has_code_at(address);) {
       const Disassembly disassembly = disassemble(model_, code_from(address));

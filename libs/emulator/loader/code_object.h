@@ -9,6 +9,7 @@
 
 #include "isa/decode.h"
 #include "loader/elf_file.h"
+#include "loader/source_lines.h"
 #include "machine/page_table.h"
 
 namespace emulator {
@@ -16,6 +17,7 @@ namespace emulator {
 struct Instruction {
   Action action;
   uint64_t address;
+  InstructionClass category;
 };
 
 // Instructions that run one after the other. Only the last may branch, wait or read the program counter.
@@ -67,7 +69,10 @@ class CodeObject {
     return known ? *known : decode_at(address);
   }
 
-  // The instruction's text and place, with its source line if there are line tables.
+  bool has_probes() const { return has_probes_; }
+
+  std::vector<Frame> frames_at(uint64_t address) const;
+  // The instruction's text and place, with its source lines if there are line tables.
   std::string describe(uint64_t address) const;
   // What is wrong with each instruction that cannot be run, whether or not anything has reached it.
   std::vector<std::string> unsupported_instructions() const;
@@ -79,6 +84,7 @@ class CodeObject {
   void list_symbols();
   std::span<std::byte> image_part(uint64_t offset, uint64_t size) const;
   std::span<const std::byte> code_from(uint64_t address) const;
+  std::pair<Decoded, unsigned> decode_one(uint64_t address) const;
   const Stretch &decode_at(uint64_t address);
 
   ElfFile file_;
@@ -89,6 +95,9 @@ class CodeObject {
   std::unique_ptr<std::atomic<const Stretch *>[]> decoded_;
   std::deque<Stretch> stretches_;
   std::mutex decoding_;
+  bool has_probes_ = false;
+  mutable std::once_flag reading_lines_;
+  mutable std::optional<SourceLines> lines_;
 };
 
 }  // namespace emulator

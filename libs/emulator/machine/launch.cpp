@@ -58,7 +58,7 @@ class Watchdog {
 
 class Grid {
  public:
-  explicit Grid(const Launch &launch) : launch_(launch) {
+  Grid(const Launch &launch, Tool *tool) : launch_(launch), tool_(tool) {
     const Dimensions blocks = launch.blocks();
     groups_ = uint64_t{blocks[0]} * blocks[1] * blocks[2];
     most_resident_ = std::min(kMostResidentGroups,
@@ -129,7 +129,7 @@ class Grid {
     if (number >= groups_) return false;
     ++resident_;
     resident.push_back(spare ? std::move(spare) : std::make_unique<Workgroup>());
-    resident.back()->start(launch_, number);
+    resident.back()->start(launch_, number, tool_ ? tool_->observe(number) : nullptr);
     return true;
   }
 
@@ -171,6 +171,7 @@ class Grid {
   }
 
   const Launch &launch_;
+  Tool *const tool_;
   const uint64_t start_ = nanoseconds();
   uint64_t groups_, most_resident_;
   std::atomic<uint64_t> next_ = 0, resident_ = 0;
@@ -195,6 +196,6 @@ std::string Launch::kernel_name() const {
   return demangle(symbol.substr(0, std::min(symbol.rfind(kNear), symbol.rfind("$stack"))));
 }
 
-std::optional<Failure> run(const Launch &launch) { return Grid(launch).run(); }
+std::optional<Failure> run(const Launch &launch, Tool *tool) { return Grid(launch, tool).run(); }
 
 }  // namespace emulator

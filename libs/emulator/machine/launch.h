@@ -5,11 +5,10 @@
 #include <memory>
 #include <optional>
 
+#include "isa/observer.h"
 #include "loader/code_object.h"
 
 namespace emulator {
-
-using Dimensions = std::array<uint32_t, 3>;
 
 struct Launch {
   const GpuModel *model;
@@ -30,7 +29,17 @@ struct Failure {
   std::string message;  // With the kernel, the thread and the place in the code.
 };
 
+// The checker, the profiler or the debugger, for one launch.
+class Tool {
+ public:
+  virtual ~Tool() = default;
+  // Null if that block is of no interest. Several threads may call this at once.
+  virtual std::unique_ptr<Observer> observe(uint64_t block) = 0;
+  // Whether it reports this itself.
+  virtual bool takes(const Failure &) { return false; }
+};
+
 // After a failure, or when the GPU is halted, the rest of the launch is abandoned.
-std::optional<Failure> run(const Launch &launch);
+std::optional<Failure> run(const Launch &launch, Tool *tool);
 
 }  // namespace emulator

@@ -1,6 +1,7 @@
 #include "machine/settings.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 
 #include "machine/support.h"
@@ -25,6 +26,20 @@ double number(const char *name, double fallback, double least, double most) {
   return value;
 }
 
+Dimensions index(const char *name) {
+  Dimensions result{};
+  const std::string text = variable(name, "0,0,0");
+  if (std::sscanf(text.c_str(), "%u,%u,%u", &result[0], &result[1], &result[2]) < 1)
+    stop(format("%s is '%s', but must be like 5,0,0", name, text.c_str()));
+  return result;
+}
+
+Settings::Tool tool() {
+  using enum Settings::Tool;
+  const std::string name = variable("SCALEPY_EMULATOR_TOOL");
+  return name == "check" ? kCheck : name == "profile" ? kProfile : name == "debug" ? kDebug : kNone;
+}
+
 Settings read_settings() {
   Settings result;
   const std::string names = variable("SCALEPY_EMULATOR_GPU");
@@ -39,6 +54,11 @@ Settings read_settings() {
   result.strict = number("SCALEPY_EMULATOR_STRICT", 0, 0, 1) != 0;
   result.has_hmm = number("SCALEPY_EMULATOR_HMM", 0, 0, 1) != 0;
   result.has_wave_sync = number("SCALEPY_EMULATOR_WAVE_SYNC", 1, 0, 1) != 0;
+  result.tool = tool();
+  result.journal = variable("SCALEPY_EMULATOR_JOURNAL");
+  result.checks_initialisation = number("SCALEPY_EMULATOR_POISON", 0, 0, 1) != 0;
+  result.debugged_thread = index("SCALEPY_EMULATOR_THREAD");
+  result.debugged_block = index("SCALEPY_EMULATOR_BLOCK");
   return result;
 }
 

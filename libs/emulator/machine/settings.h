@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "machine/gpu_model.h"
+#include "machine/support.h"
 
 namespace emulator {
 
@@ -17,6 +18,12 @@ struct Settings {
   double deadlock_seconds;  // Zero turns the watchdog off.
   bool strict;
   bool has_hmm, has_wave_sync;
+
+  // These are for `scalepy check`, `profile` and `debug` to set.
+  enum class Tool { kNone, kCheck, kProfile, kDebug } tool;
+  std::string journal;
+  bool checks_initialisation;
+  Dimensions debugged_thread, debugged_block;
 };
 
 const Settings &settings();

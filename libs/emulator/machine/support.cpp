@@ -40,6 +40,13 @@ std::string demangle(const std::string &name) {
   return result;
 }
 
+std::string to_string(const Dimensions &index) { return format("(%u,%u,%u)", index[0], index[1], index[2]); }
+
+Dimensions unflatten(uint64_t number, const Dimensions &extent) {
+  const uint64_t rows = number / extent[0];
+  return {uint32_t(number % extent[0]), uint32_t(rows % extent[1]), uint32_t(rows / extent[1])};
+}
+
 void report(const std::string &message) { std::fprintf(stderr, "scalepy emulator: %s\n", message.c_str()); }
 
 void stop(const std::string &message) {

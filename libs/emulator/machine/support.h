@@ -1,6 +1,7 @@
 // Small helpers that every part of the emulator uses.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <cstring>
 #include <string>
@@ -15,6 +16,11 @@ constexpr int kStoppedStatus = 70;
 [[gnu::format(printf, 1, 2)]] std::string format(const char *pattern, ...);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string demangle(const std::string &name);
+
+using Dimensions = std::array<uint32_t, 3>;
+
+std::string to_string(const Dimensions &index);
+Dimensions unflatten(uint64_t number, const Dimensions &extent);
 
 void report(const std::string &message);
 // Reports, flushes the program's output and ends the process.

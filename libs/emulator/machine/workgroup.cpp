@@ -12,9 +12,6 @@ constexpr unsigned kRoundsInTurn = 16;
 // Comparing states costs time, so it starts only after this many rounds that changed no memory.
 constexpr uint64_t kQuietRoundsBeforeSuspicion = 32;
 
-// Fills what a kernel has not written: registers always, and in strict mode memory too.
-constexpr uint8_t kPoison = 0xcd;
-
 // Bits of the kernel descriptor.
 enum Properties : uint16_t {
   kStackBuffer = 1,
@@ -39,13 +36,6 @@ uint64_t hash_bytes(uint64_t seed, const void *data, size_t size) {
   return seed * 0x9e3779b97f4a7c15 + std::hash<std::string_view>()({static_cast<const char *>(data), size});
 }
 
-std::string to_string(const Dimensions &index) { return format("(%u,%u,%u)", index[0], index[1], index[2]); }
-
-Dimensions unflatten(uint64_t number, const Dimensions &extent) {
-  const uint64_t rows = number / extent[0];
-  return {uint32_t(number % extent[0]), uint32_t(rows % extent[1]), uint32_t(rows / extent[1])};
-}
-
 // The register that says where a wave runs: HW_ID, or RDNA's HW_ID1. `unit` counts within one chiplet.
 uint32_t hardware_id(const GpuModel &model, unsigned unit, unsigned wave) {
   if (model.has(Feature::kPairedComputeUnits)) {
@@ -58,8 +48,9 @@ uint32_t hardware_id(const GpuModel &model, unsigned unit, unsigned wave) {
 
 }  // namespace
 
-void Workgroup::start(const Launch &launch, uint64_t number) {
+void Workgroup::start(const Launch &launch, uint64_t number, std::unique_ptr<Observer> observer) {
   launch_ = &launch;
+  observer_ = std::move(observer);
   index_ = unflatten(number, launch.blocks());
   multiprocessor_ = number % launch.model->multiprocessors;
   for (unsigned axis = 0; axis < 3; ++axis)
@@ -76,7 +67,8 @@ void Workgroup::start(const Launch &launch, uint64_t number) {
   registers_ = (bit_field(descriptor.resources1, 0, 6) + 1) * 8;
 
   const bool strict = settings().strict;
-  shared_.assign(round_up(launch.shared_size, kPageSize), std::byte(strict ? kPoison : 0));
+  shared_.assign(round_up(launch.shared_size, kPageSize),
+                 std::byte(strict || settings().checks_initialisation ? kPoison : 0));
   const size_t stack_bytes = size_t{launch.stack_size} * lanes * wave_count_;
   if (stack_bytes > stack_bytes_) {
     stacks_ = std::make_unique_for_overwrite<std::byte[]>(stack_bytes);
@@ -108,6 +100,8 @@ void Workgroup::start_wave(Wave &wave, unsigned index, const KernelDescriptor &d
   wave.hardware_id = hardware_id(*launch.model, multiprocessor_ / launch.model->chiplets, index);
   wave.gpu = launch.gpu;
   wave.strict = settings().strict;
+  wave.observer = observer_.get();
+  wave.reports_accesses = observer_ && observer_->sees_accesses;
   wave.barrier = &barrier_;
   wave.activity = &activity_;
   wave.shared = {shared_.data(), launch.shared_size};
@@ -204,25 +198,28 @@ void Workgroup::run_wave(Wave &wave, InstructionCounts &counts) {
   // the others try. While memory stays the same, turns do, so that a cycle can be seen.
   wave.branches_after_poll = quiet_rounds_ ? 0 : jitter_() % kMostBranchesAfterPoll;
   CodeObject *code = launch_->code.get();
-  uint64_t address = wave.pc;
+  const bool reports_instructions = observer_ && observer_->sees_instructions;
+  wave.instruction = wave.pc;
   try {
     do {
       if (!code->has_code_at(wave.pc)) [[unlikely]]
         code = &code_at(wave.pc);
-      address = wave.pc;
-      const Stretch &stretch = code->stretch_at(address);
+      wave.instruction = wave.pc;
+      const Stretch &stretch = code->stretch_at(wave.pc);
       for (size_t index = 0; index < counts.size(); ++index) counts[index] += stretch.counts[index];
       wave.pc = stretch.end;
       for (const Instruction &instruction : stretch.instructions) {
-        address = instruction.address;
+        wave.instruction = instruction.address;
+        if (reports_instructions) [[unlikely]]
+          observer_->execute(wave, instruction.category);
         instruction.action(wave);
       }
     } while (wave.state == Wave::State::kRunning);
   } catch (const Fault &fault) {
     const std::string what =
         fault.kind == Fault::kUnsupported ? "cannot run an instruction: " + fault.what : fault.what;
-    throw Failure{fault,
-                  what + "\n  kernel: " + launch_->kernel_name() + describe(wave, fault.lane, address)};
+    throw Failure{
+        fault, what + "\n  kernel: " + launch_->kernel_name() + describe(wave, fault.lane, wave.instruction)};
   }
 }
 
@@ -246,7 +243,10 @@ Workgroup::Status Workgroup::take_turn(InstructionCounts &counts) {
   bool progressed = false;
   for (unsigned round = 0; round < kRoundsInTurn; ++round) {
     const bool waits = run_round(counts);
-    if (barrier_.live == 0) return Status::kFinished;
+    if (barrier_.live == 0) {
+      if (observer_) std::exchange(observer_, nullptr)->finish();
+      return Status::kFinished;
+    }
     if (std::exchange(activity_.progressed, false)) {
       progressed = true;
       quiet_rounds_ = 0;

@@ -20,7 +20,7 @@ class Workgroup {
   };
 
   // Makes this the workgroup of that number, at its first instruction. Buffers are kept between uses.
-  void start(const Launch &launch, uint64_t number);
+  void start(const Launch &launch, uint64_t number, std::unique_ptr<Observer> observer);
   // Runs until the group ends, waits or has had its share of time. Throws a Failure.
   Status take_turn(InstructionCounts &counts);
   // Where each wave is, for a report of deadlock.
@@ -46,6 +46,7 @@ class Workgroup {
   std::unique_ptr<std::byte[]> stacks_;
   size_t stack_bytes_ = 0;
   std::vector<std::shared_ptr<CodeObject>> other_code_;
+  std::unique_ptr<Observer> observer_;
   Barrier barrier_;
   Activity activity_;
   uint64_t quiet_rounds_, remembered_state_, remembered_round_ = 0, cycle_length_;

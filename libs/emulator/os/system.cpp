@@ -1,7 +1,9 @@
 #include "os/system.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <fcntl.h>
+#include <link.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/mman.h>
@@ -129,6 +131,28 @@ std::string folder_of(void *library) {
 }
 
 void *find_symbol(void *library, const std::string &name) { return dlsym(library, name.c_str()); }
+
+std::vector<void *> call_stack() {
+  void *addresses[48];
+  return std::vector<void *>(addresses, addresses + backtrace(addresses, std::size(addresses)));
+}
+
+std::pair<std::string, uint64_t> place_in_file(const void *address) {
+  Dl_info unused;
+  link_map *file;
+  if (!dladdr1(address, &unused, reinterpret_cast<void **>(&file), RTLD_DL_LINKMAP)) return {};
+  return {*file->l_name ? file->l_name : "/proc/self/exe",
+          reinterpret_cast<uint64_t>(address) - file->l_addr};
+}
+
+bool append(const std::string &path, std::string_view text) {
+  const int file = ::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  const bool is_written = ::write(file, text.data(), text.size()) == ssize_t(text.size());
+  if (file >= 0) close(file);
+  return is_written;
+}
+
+int process() { return getpid(); }
 
 unsigned usable_cores() {
   cpu_set_t cores;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace emulator::os {
 
@@ -66,6 +67,15 @@ void *loaded_library(const std::string &name);
 std::string folder_of(void *library);
 void *find_symbol(void *library, const std::string &name);
 
+// The return addresses of this thread's calls, innermost first.
+std::vector<void *> call_stack();
+// The loaded file that holds an address, and that file's own address for it.
+std::pair<std::string, uint64_t> place_in_file(const void *address);
+
+// In one piece, even if other processes add to the file too.
+bool append(const std::string &path, std::string_view text);
+
+int process();
 unsigned usable_cores();
 uint64_t physical_memory();
 

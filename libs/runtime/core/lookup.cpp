@@ -2,6 +2,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/ignored_faults.h"
 #include "core/older_forms.h"
 #include "core/stack.h"
 #include "interface/unsupported.h"
@@ -10,6 +11,7 @@ namespace scalepy {
 namespace {
 
 template <const char *ErrorText::*Field> void get_error_text(CUresult code, const char **text) {
+  note_error_examined(code);
   const ErrorText *error = find_error(code);
   given(text) = error && error->driver_name ? error->*Field : nullptr;
   require(*text != nullptr);

@@ -1,5 +1,6 @@
 #include "core/modules.h"
 
+#include "interface/checker.h"
 #include "interface/fatbin.h"
 #include "interface/handles.h"
 
@@ -97,6 +98,7 @@ void connect_managed_variables(const LoadedModule &loaded, ManagedVariables &man
       ManagedVariable variable{0, 0, current_context_id()};
       check(next().ModuleGetGlobal(&initial_value, &variable.size, loaded.module, name.c_str()));
       check(next().MemAllocManaged(&variable.address, variable.size, CU_MEM_ATTACH_GLOBAL));
+      if (checker()) checker()->allocated(variable.address, variable.size, Checker::Memory::other);
       stream.copy(variable.address, initial_value, variable.size);
       managed[name] = variable;
     }

@@ -7,6 +7,7 @@
 #include "backends/rocm/open.h"
 #include "core/stack.h"
 #include "interface/program_code.h"
+#include "layers/gpu_times.h"
 #include "layers/trace.h"
 #include "os/process.h"
 #include "portable/open.h"
@@ -30,7 +31,8 @@ constexpr Candidate backends[] = {
 };
 
 // From the back end upwards. Below the core's two, a launch has a CUfunction and never a CUkernel.
-constexpr Layer *layers[] = {trace::save_modules, add_module_functions, add_library_functions};
+constexpr Layer *layers[] = {timeline::add_gpu_times, trace::save_modules, add_module_functions,
+                             add_library_functions};
 
 bool has_code_for(const Candidate &candidate) {
   return std::ranges::any_of(noted_images(), [&](const fatbin::Summary &image) {

@@ -3,9 +3,13 @@
 #include <map>
 
 #include "abi/newest_runtime.h"
+#include "core/ignored_faults.h"
 #include "core/stack.h"
+#include "interface/checker.h"
 #include "interface/handles.h"
 #include "interface/program_code.h"
+#include "layers/gpu_times.h"
+#include "layers/timeline.h"
 
 namespace scalepy {
 namespace {
@@ -27,6 +31,12 @@ template <CUresult Code> Drivers refusing_drivers() {
   return {{table, table}};
 }
 
+// So that it does not count as leaked.
+CUresult note_free(CUdeviceptr address) {
+  checker()->freed(address);
+  return CUDA_SUCCESS;
+}
+
 // Static destructors release what their objects hold, and may check the result. The exit itself frees it.
 void refuse_calls_from_now_on() {
   backend().before_exit();
@@ -37,6 +47,11 @@ void refuse_calls_from_now_on() {
            table.MemPoolDestroy, table.ArrayDestroy, table.TexObjectDestroy, table.SurfObjectDestroy,
            table.StreamDestroy, table.EventDestroy, table.GraphDestroy, table.GraphExecDestroy,
            table.ModuleUnload, table.LibraryUnload, table.CtxDestroy, table.DevicePrimaryCtxRelease);
+    if (checker()) {
+      table.MemFree = note_free;
+      table.MemFreeAsync = [](CUdeviceptr address, CUstream) { return note_free(address); };
+      table.MemFreeHost = [](void *address) { return note_free(reinterpret_cast<CUdeviceptr>(address)); };
+    }
     table.CtxGetId = started_drivers().tables[0].CtxGetId;
   }
   own_core().drivers = &drivers;
@@ -63,6 +78,8 @@ struct Choice {
     }
     // Handlers run in reverse order, so this one runs before those of the library that was just loaded.
     if (backend.before_exit) std::atexit(refuse_calls_from_now_on);
+    if (timeline::is_asked_for()) std::atexit(timeline::collect_gpu_times);
+    watch_for_ignored_faults();
   }
 
   OpenedBackend backend{};

@@ -1,6 +1,7 @@
 // The symbols of the runtime API, and each thread's last error.
 #include <utility>
 
+#include "core/ignored_faults.h"
 #include "cudart/registry.h"
 #include "interface/signatures.h"
 #include "interface/unsupported.h"
@@ -13,6 +14,7 @@ constinit thread_local cudaError_t last_error = cudaSuccess;
 
 const ErrorText &text_of(cudaError_t error) {
   static constexpr ErrorText unknown = {0, "unrecognized error code", nullptr, "unrecognized error code"};
+  note_error_examined(error);
   const ErrorText *text = find_error(error);
   return text && text->runtime_name ? *text : unknown;
 }
@@ -43,7 +45,9 @@ __attribute__((noinline)) cudaError_t enter(void (*prepare)(), void (*body)(cons
     prepare();
     body(closure);
   }));
-  if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
+  if (error == cudaSuccess || error == cudaErrorNotReady) return error;
+  note_error_returned(error);
+  last_error = error;
   return error;
 }
 

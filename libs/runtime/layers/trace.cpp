@@ -1,17 +1,12 @@
 #include "layers/trace.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <bit>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <iomanip>
 #include <sstream>
 
+#include "interface/checker.h"
 #include "interface/errors.h"
 #include "interface/failure.h"
 #include "interface/fatbin.h"
@@ -31,61 +26,6 @@ void print_argument(std::ostream &text, const Argument &argument) {
   }
 }
 
-// The length of the UTF-8 sequence of several bytes that starts the text, or 0 if it is not a valid one.
-size_t sequence_length(std::string_view text) {
-  const size_t length = std::countl_one(uint8_t(text[0]));
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  uint32_t code = uint8_t(text[0]) & 0x7f >> length;
-  for (const uint8_t byte : text.substr(1, length - 1)) {
-    if (byte >> 6 != 2) return 0;
-    code = code << 6 | (byte & 0x3f);
-  }
-  constexpr uint32_t smallest[] = {0x80, 0x800, 0x10000};
-  return code >= smallest[length - 2] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
-}
-
-// A path may hold any bytes. Those that are not UTF-8 are taken for Latin-1.
-std::string json_string(std::string_view text) {
-  std::ostringstream result;
-  while (!text.empty()) {
-    const uint8_t byte = text[0];
-    const bool plain = byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
-    const size_t length = plain ? 1 : sequence_length(text);
-    if (length == 0) result << "\\u" << std::hex << std::setfill('0') << std::setw(4) << int{byte};
-    result << text.substr(0, length);
-    text.remove_prefix(length ?: 1);
-  }
-  return '"' + result.str() + '"';
-}
-
-// A timeline is added to, since several processes may write one. Any other file is left as it is.
-bool holds_something_else(const char *path) {
-  constexpr std::string_view opening = "[\n{\"ph\"";
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  char start[opening.size()];
-  return !opening.starts_with({start, size_t(std::ifstream(path).read(start, sizeof start).gcount())});
-}
-
-// Chrome's trace format, which Perfetto opens, lets the list of events go unclosed.
-void add_to_timeline(const char *function, const std::string &call, double start, double end) {
-  static FILE *const file = [] {
-    const char *path = os::setting("SCALEPY_TRACE_TIMELINE").data();
-    FILE *opened = *path && !holds_something_else(path) ? std::fopen(path, "ae") : nullptr;
-    if (*path && !opened)
-      explain(std::string("cannot write the timeline to ") + path + ", or it is another kind of file");
-    if (opened && std::ftell(opened) == 0) std::fputs("[\n", opened);
-    return opened;
-  }();
-  if (!file) return;
-  std::ostringstream event;
-  event << std::fixed << R"({"ph": "X", "name": ")" << function << R"(", "ts": )" << start << R"(, "dur": )"
-        << end - start << R"(, "pid": )" << getpid() << R"(, "tid": )" << syscall(SYS_gettid)
-        << R"(, "args": {"call": )" << json_string(call) << "}},\n";
-  std::fputs(event.str().c_str(), file);
-  std::fflush(file);
-}
-
 void save_module(const void *image) {
   const std::string_view folder = os::setting("SCALEPY_TRACE_MODULES");
   if (folder.empty()) return;
@@ -101,16 +41,11 @@ void save_module(const void *image) {
 
 bool is_asked_for() {
   const std::string_view log = os::setting("SCALEPY_TRACE");
-  return (!log.empty() && log != "0") || !os::setting("SCALEPY_TRACE_TIMELINE").empty();
-}
-
-double now() {
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch())
-      .count();
+  return (!log.empty() && log != "0") || timeline::is_asked_for() || checker();
 }
 
 void record(const char *function, std::initializer_list<Argument> arguments, int result, double start) {
-  const double end = now();
+  const double end = timeline::now();
   std::ostringstream call;
   call << function << '(';
   for (const Argument &argument : arguments)
@@ -125,7 +60,8 @@ void record(const char *function, std::initializer_list<Argument> arguments, int
   const std::string_view log = os::setting("SCALEPY_TRACE");
   if (log == "errors" ? failed : !log.empty() && log != "0")
     std::fprintf(stderr, "scalepy: %s (%.0f us)\n", call.str().c_str(), end - start);
-  add_to_timeline(function, call.str(), start, end);
+  timeline::add({"call", function, start, end, call.str()});
+  if (failed && checker()) checker()->call_failed(function, result, call.str().c_str());
 }
 
 void save_modules(const Tables &next, Tables &own) {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "interface/backend.h"
+#include "layers/timeline.h"
 
 namespace scalepy::trace {
 
@@ -38,8 +39,6 @@ struct Argument {
   int64_t values[3] = {};
 };
 
-// In microseconds.
-double now();
 void record(const char *function, std::initializer_list<Argument> arguments, int result, double start);
 
 // Keeps a copy of each image that is loaded, if SCALEPY_TRACE_MODULES names a folder.
@@ -49,7 +48,7 @@ Layer save_modules;
 
 // The body of an entry point: `call` gives its result.
 #define SCALEPY_TRACED(function, arity, call)                                    \
-  const double start = scalepy::trace::is_on() ? scalepy::trace::now() : 0;      \
+  const double start = scalepy::trace::is_on() ? scalepy::timeline::now() : 0;   \
   const auto result = call;                                                      \
   if (start != 0) [[unlikely]]                                                   \
     scalepy::trace::record(function, {SCALEPY_ARGUMENTS(arity)}, result, start); \

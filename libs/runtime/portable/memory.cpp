@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "interface/checker.h"
 #include "portable/capture.h"
 #include "portable/managed.h"
 #include "portable/pools.h"
@@ -74,6 +75,16 @@ gpu::Memory platform_kind(Kind kind) {
   }
 }
 
+Checker::Memory kind_for_checker(Kind kind) {
+  switch (kind) {
+    case Kind::device: return Checker::Memory::device;
+    case Kind::pooled: return Checker::Memory::pooled;
+    case Kind::managed:
+    case Kind::pinned: return Checker::Memory::with_host;
+    default: return Checker::Memory::other;
+  }
+}
+
 // This waits for the device first, as CUDA's calls do.
 void release(const Allocation &allocation) {
   require(forget(allocation));
@@ -140,6 +151,8 @@ std::shared_ptr<Allocation> find_recorded(CUdeviceptr address, size_t bytes) {
 }
 
 void remember(std::shared_ptr<Allocation> allocation) {
+  if (checker())
+    checker()->allocated(allocation->start, allocation->size, kind_for_checker(allocation->kind));
   Allocations &all = the<Allocations>();
   std::lock_guard lock(all.mutex);
   const CUdeviceptr start = allocation->start;
@@ -151,6 +164,7 @@ bool forget(const Allocation &allocation) {
   std::lock_guard lock(all.mutex);
   const auto entry = all.by_start.find(allocation.start);
   if (entry == all.by_start.end() || entry->second.get() != &allocation) return false;
+  if (checker()) checker()->freed(allocation.start);
   all.by_start.erase(entry);
   return true;
 }
@@ -208,7 +222,10 @@ void free_memory_of(const Context &context) {
       if (allocation->context.get() == &context) owned.push_back(allocation);
     }
   }
-  for (const auto &allocation : owned) attempt([&] { release(*allocation); });
+  for (const auto &allocation : owned) {
+    if (checker()) checker()->abandoned(allocation->start);
+    attempt([&] { release(*allocation); });
+  }
 }
 
 // Device and managed memory

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "portable/children.h"
+#include "portable/probed.h"
 #include "portable/variants.h"
 
 namespace scalepy::portable {
@@ -115,6 +116,8 @@ LoadedModule load_module(const void *binary, JitOptions options) {
   module->context = current_context();
   module->context->check_health();
   const Device &device = module->context->device;
+  const std::string probed = with_probes(binary, device);
+  if (!probed.empty()) binary = probed.data();
   const fatbin::Format format = fatbin::format_of(binary);
   fatbin::Image image = {fatbin::Kind::ptx, 0, "", fatbin::bytes_of(binary)};
   if (format == fatbin::Format::ours) image = best_image(binary, device);

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "interface/checker.h"
 #include "portable/contexts.h"
 #include "portable/memory.h"
 #include "portable/watchdog.h"
@@ -103,6 +104,7 @@ void Services::open_heap() {
   const size_t bytes = map.size() * bytes_per_word;
   shared_.heap =
       static_cast<char *>(allocate_device_memory(context_.device, bytes + map.size() * sizeof(Word)));
+  if (checker()) checker()->opened_heap(to_address(shared_.heap), bytes);
   shared_.heap_map = reinterpret_cast<Word *>(shared_.heap + bytes);
   shared_.heap_map_words = map.size();
   context_.write(shared_.heap_map, map.data(), map.size() * sizeof(Word));

@@ -30,6 +30,11 @@ class Amd(Backend):
 
         return AmdCompilation
 
+    def probed_compilation(self, purpose: str) -> type[Compilation]:
+        from .probed import CheckedCompilation, DebuggedCompilation
+
+        return DebuggedCompilation if purpose == "debug" else CheckedCompilation
+
     def dialect(self, target: Target) -> Dialect:
         from . import ptx_target
 

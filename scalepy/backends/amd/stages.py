@@ -13,7 +13,7 @@ from scalepy.backends.compilation import Compilation, reflect_settings
 from scalepy.backends.settings import Settings
 from scalepy.formats import fatbin
 from scalepy.formats.diagnostics import CompileError, raise_errors
-from scalepy.ir import Machine, Module, Variable
+from scalepy.ir import Machine, Module, Variable, lines
 from scalepy.ir.spaces import SHARED
 from scalepy.passes.cuda import internalize, limit_registers, optimize, set_float_modes
 from scalepy.passes.ptx import lower_inline_asm
@@ -63,6 +63,9 @@ class AmdCompilation(Compilation):
     def lowered(self) -> None:
         """No inline PTX is left."""
         module, settings = self.module, self.settings
+        # The objects of a device link may differ in their detail, which inlining must not mix.
+        if settings.line_info and (settings.is_linked or not settings.has_variables):
+            lines.describe_calls(module, settings.has_variables)
         prepare_children.add_mover(module)
         self._kernels = interface.kernels(module)
         limit_registers.run(module, settings.registers)

@@ -102,7 +102,8 @@ class Nvidia(Backend):
     ) -> tuple[list[str], Path]:
         cubin = image.with_suffix(".cubin")
         flags = {
-            "-lineinfo": settings.line_info,
+            "-lineinfo": settings.line_info and not settings.has_variables,
+            "-g": settings.has_variables,
             "--compile-only": settings.is_relocatable or settings.has_device_runtime,
             "--fmad=false": settings.separate_multiply_add,
             f"-maxrregcount={settings.registers}": settings.registers > 0,

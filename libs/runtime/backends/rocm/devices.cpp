@@ -4,6 +4,7 @@
 #include <climits>
 #include <cstring>
 
+#include "backends/rocm/checked.h"
 #include "backends/rocm/open.h"
 #include "backends/rocm/platform.h"
 #include "interface/handles.h"
@@ -78,7 +79,7 @@ gpu::Description describe(int device) {
 
 }  // namespace
 
-gpu::Platform &open() { return the<Platform>(); }
+gpu::Platform &open() { return checker() ? the<CheckedPlatform>() : the<Platform>(); }
 
 Platform::Platform() {
   vendor = "AMD";

@@ -9,7 +9,7 @@ namespace scalepy::rocm {
 using gpu::Event, gpu::Function, gpu::Memory, gpu::Module, gpu::PhysicalMemory, gpu::Rows, gpu::SharedHandle,
     gpu::Stream;
 
-class Platform final : public gpu::Platform {
+class Platform : public gpu::Platform {
  public:
   Platform();
 

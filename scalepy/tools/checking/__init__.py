@@ -1,0 +1,1 @@
+"""`scalepy check` and `compute-sanitizer`, on the checker in libs/emulator/check/."""
