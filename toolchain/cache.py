@@ -14,7 +14,7 @@ from .folders import cache_folder, cache_folders
 from .system import locks
 
 DEFAULT_LIMIT_MEGABYTES = 2048
-_ENTRY = "[0-9a-f]" * 24 + "-*"
+ENTRY = "[0-9a-f]" * 24 + "-*"
 
 
 def digest(*parts: str | bytes) -> str:
@@ -77,11 +77,29 @@ def cached(name: str, key: Iterable[str | bytes], build: Callable[[Path], object
     with _locked(path):
         if not _is_whole(path):
             remove(path)
-            _build_atomically(path, build)
-            path.chmod(path.stat().st_mode & ~stat.S_IWOTH)
-            _seal(path).write_text(_checksum(path))
+            _build_entry(path, build)
     _trim(path.parent)
     return path
+
+
+def revise(path: Path, change: Callable[[bytes], bytes]) -> bytes:
+    """Rewrites an entry that the runtime has named, for its owner alone. A missing one starts empty."""
+
+    def build(partial: Path) -> None:
+        partial.touch(mode=0o600)
+        partial.write_bytes(changed)
+
+    with _locked(path):
+        changed = change(path.read_bytes() if _is_whole(path) else b"")
+        _build_entry(path, build)
+    _trim(path.parent)
+    return changed
+
+
+def _build_entry(path: Path, build: Callable[[Path], object]) -> None:
+    _build_atomically(path, build)
+    path.chmod(path.stat().st_mode & ~stat.S_IWOTH)
+    _seal(path).write_text(_checksum(path))
 
 
 def _seal(path: Path) -> Path:
@@ -115,9 +133,11 @@ def _trim(folder: Path) -> None:
     setting = os.environ.get("SCALEPY_CACHE_MEGABYTES", "")
     room = (int(setting) if setting.isdigit() else DEFAULT_LIMIT_MEGABYTES) << 20
     entries = []
-    for path in folder.glob(_ENTRY):
+    for path in folder.glob(ENTRY):
         with contextlib.suppress(OSError):
-            entries.append((_seal(path).stat().st_mtime, path.stat().st_size, path))
+            # What the runtime leaves has no seal.
+            dated = _seal(path) if _seal(path).exists() else path
+            entries.append((dated.stat().st_mtime, path.stat().st_size, path))
     entries.sort(reverse=True)
     for used, size, path in entries:
         room -= size
@@ -138,9 +158,9 @@ def _drop(path: Path) -> None:
 def clear() -> int:
     """Drop every entry and what killed builds have left, and return the bytes freed. Other files stay."""
     folder = cache_folder()
-    names = {path.name for path in folder.glob(_ENTRY)}
-    names |= {path.name.removeprefix(".partial.") for path in folder.glob(f".partial.{_ENTRY}")}
-    names |= {path.stem[1:] for end in ("seal", "lock") for path in folder.glob(f".{_ENTRY}.{end}")}
+    names = {path.name for path in folder.glob(ENTRY)}
+    names |= {path.name.removeprefix(".partial.") for path in folder.glob(f".partial.{ENTRY}")}
+    names |= {path.stem[1:] for end in ("seal", "lock") for path in folder.glob(f".{ENTRY}.{end}")}
     freed = 0
     for name in names:
         with _locked(path := folder / name):  # A build that is under way ends first.

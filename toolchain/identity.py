@@ -17,11 +17,11 @@ _APART = ("libs/runtime", "libs/emulator", "libs/cuda_x")
 
 
 def compiler() -> str:
-    return repr([_files(), *map(os.environ.get, _SETTINGS)])
+    return repr([files(), *map(os.environ.get, _SETTINGS)])
 
 
 @functools.cache
-def _files() -> str:
+def files() -> str:
     """By content, since installers and containers set times as they please."""
     hashed = hashlib.blake2b(digest_size=16)
     for path in _walk(str(PACKAGE)):

@@ -314,6 +314,12 @@ class Builder:
         self._allocas.append(f"{name} = alloca {type}" + (f", align {alignment}" if alignment else ""))
         return Value(self, "ptr", name)
 
+    def variable(self, type: str) -> Value:
+        """A place on the stack that holds zero as the function starts."""
+        place = self.alloca(type)
+        self._allocas.append(f"store {type} zeroinitializer, {place}")
+        return place
+
     def allocate(self, size: Value, alignment: int) -> Value:
         """Stack memory whose size is known only here."""
         return self.value("ptr", f"alloca i8, {size}, align {alignment}")

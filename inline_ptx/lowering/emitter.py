@@ -25,6 +25,7 @@ class Emitter:
         self.faults: list[Fault] = []
         self.storage: dict[Symbol, Value] = {}  # generic pointers to registers and .local variables
         self.late_constants: dict[str, Value] = {}
+        self._zeroed: set[Register] = set()
         self._blocks: dict[Label, str] = {}
         # Most statements are straight lines, whose registers need no memory.
         self._straight = all(
@@ -79,8 +80,10 @@ class Emitter:
         integer = f"i{register.type.bits}"
         if self._straight and register not in self.storage:
             return self._values.get(register) or self.ir.constant(integer, 0)
-        # A register may be read before it is written, which must not poison what is computed from it.
-        return self.ir.load(integer, self._slot(register)).freeze()
+        # A register may be read before it is written, which must not poison what is computed from it. LLVM
+        # takes quadratic time over a chain of freezes, so only what others keep for us gets one.
+        value = self.ir.load(integer, self._slot(register))
+        return value if register in self._zeroed else value.freeze()
 
     def write_register(self, register: Register, value: Value) -> None:
         """A narrower value is extended, by its own signedness."""
@@ -92,7 +95,8 @@ class Emitter:
 
     def _slot(self, register: Register) -> Value:
         if register not in self.storage:
-            self.storage[register] = self.ir.alloca(f"i{register.type.bits}")
+            self.storage[register] = self.ir.variable(f"i{register.type.bits}")
+            self._zeroed.add(register)
         return self.storage[register]
 
     def read_name(self, name: Name) -> Value:

@@ -1,14 +1,19 @@
 """Finds which of a kernel's parameters each address comes from."""
 
+from collections.abc import Iterable
+
 from scalepy.ir import Function, Instruction, Opcode, TypeKind, Value
 from scalepy.ir.spaces import GLOBAL
 
 _ADDRESS_OPERANDS = {Opcode.LOAD: 0, Opcode.STORE: 1, Opcode.ATOMIC_RMW: 0, Opcode.CMPXCHG: 0}
+ACCESSES = tuple(_ADDRESS_OPERANDS)
 _SOURCES = {Opcode.GET_ELEMENT_PTR: slice(1), Opcode.PHI: slice(None), Opcode.SELECT: slice(1, None)}
+DERIVING = (*_SOURCES, Opcode.ADDRESS_SPACE_CAST, Opcode.FREEZE)
+_LARGEST_ALIGNMENT = 4096
 
 
 def accesses(function: Function) -> list[Instruction]:
-    return function.instructions(*_ADDRESS_OPERANDS)
+    return function.instructions(*ACCESSES)
 
 
 def address_position(access: Instruction) -> int:
@@ -18,6 +23,48 @@ def address_position(access: Instruction) -> int:
 
 def address(access: Instruction) -> Value:
     return access.operand(address_position(access))
+
+
+def bases(pointer: Value) -> set[Value]:
+    """The variables, parameters and other pointers that it may be an offset from."""
+    found, visited, pending = set(), set(), [pointer]
+    while pending:
+        if (value := pending.pop().without_casts()) not in visited:
+            visited.add(value)
+            if (opcode := value.expression_opcode) in _SOURCES:
+                pending += value.operands[_SOURCES[opcode]]
+            else:
+                found.add(value)
+    return found
+
+
+def derived(pointers: Iterable[Value]) -> set[Value]:
+    """The values, and the pointers that may be offsets from them."""
+    found, pending = set(), list(pointers)
+    while pending:
+        if (pointer := pending.pop()) not in found:
+            found.add(pointer)
+            pending += (user for user in pointer.using_instructions() if user.opcode in DERIVING)
+    return found
+
+
+def is_only_read(pointer: Value) -> bool:
+    """Whether all that is done with it is to index it, load, and look at its address."""
+    return all(
+        user.opcode in (Opcode.LOAD, *DERIVING) or only_inspects(user)
+        for each in derived([pointer])
+        for user in each.using_instructions()
+    )
+
+
+def only_inspects(user: Instruction) -> bool:
+    """Whether it compares a pointer or tests its alignment, so that no other pointer can come of it."""
+    if user.opcode is not Opcode.PTR_TO_INT:
+        return user.opcode is Opcode.ICMP
+    return all(
+        each.opcode is Opcode.AND and each.operand(1).constant_integer in range(_LARGEST_ALIGNMENT)
+        for each in user.using_instructions()
+    )
 
 
 def origins(kernel: Function) -> dict[Value, Value]:

@@ -14,7 +14,8 @@ from scalepy.toolchain.targets import TARGET_MACRO_PREFIX, Target
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from scalepy.formats.fatbin import Image
+    from scalepy.formats.fatbin import Image, Kernel
+    from scalepy.formats.launches import Seen
     from scalepy.inline_ptx.checking.checker import Dialect
 
     from .compilation import Compilation
@@ -101,6 +102,15 @@ class Backend(ABC):
     def probed_compilation(self, purpose: str) -> type[Compilation]:
         """One that adds the emulator's probes, to check the code or to debug it."""
         raise ScalepyError(f"the emulator has none of the GPUs of the back end '{self.name}'")
+
+    def specialized(
+        self, virtual: Image, target: Target, seen: Seen, earlier: Sequence[Kernel]
+    ) -> Image | None:
+        """From an image's source, one with variants for these launches and the earlier result's.
+
+        None if that has them all.
+        """
+        raise NotImplementedError
 
     def register_pressure(self, image: Image) -> Mapping[str, list[str]]:
         """For each kernel, what the image says of its spills and occupancy."""

@@ -24,6 +24,7 @@ class Settings:
     has_own_modes: bool = False  # its objects differ, so each function carries its own float modes
     keeps_functions: bool = False  # device functions stay visible, though no kernel calls them
     is_relocatable: bool = False  # a later link supplies what the module does not define
+    is_exported: bool = False  # the PTX or cubin is written out, for any loader
     has_device_runtime: bool = False  # linked device code uses the runtime API
     registers: int = 0  # -maxrregcount
     ptxas_options: tuple[str, ...] = ()  # its other words

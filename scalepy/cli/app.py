@@ -6,7 +6,7 @@ import typer
 
 from scalepy import __version__
 
-from . import doctor, examine, inspect, programs, ptx, run, scan, setup, toolkit
+from . import doctor, examine, inspect, programs, ptx, run, scan, setup, specialize, toolkit
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 _PASSES_ARGUMENTS_ON = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -47,5 +47,6 @@ app.command()(toolkit.env)
 app.command()(toolkit.clangd)
 app.command()(scan.scan)
 app.command()(doctor.doctor)
+app.command()(specialize.specialize)
 app.command()(setup.setup)
 app.command()(setup.cache)

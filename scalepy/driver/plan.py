@@ -67,6 +67,7 @@ class Plan:
         self.flags.settings = replace(
             self.flags.settings,
             is_relocatable=relocatable,
+            is_exported=relocatable or self.phase in (Phase.PTX, Phase.CUBIN),
             keeps_functions=relocatable or options.has("keep-device-functions"),
         )
         self.steps = Steps()

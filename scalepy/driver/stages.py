@@ -14,7 +14,7 @@ from scalepy.backends.registry import backend_of, find_target, parse_targets
 from scalepy.backends.settings import Settings
 from scalepy.frontend.prelude import run_front_end
 from scalepy.toolchain.cache import digest
-from scalepy.toolchain.errors import ScalepyError
+from scalepy.toolchain.errors import ScalepyError, report_failures
 from scalepy.toolchain.files import write_whole
 from scalepy.toolchain.system.host import processors
 from scalepy.toolchain.targets import TARGET_MACRO_PREFIX
@@ -81,7 +81,18 @@ def _fatbin(*arguments: str) -> None:
 
     given, (output, *parts) = _split(arguments)
     images = [image for part in parts for image in fatbin.unpack(Path(part).read_bytes())]
+    # A program that leaves out its PTX has no source, and so nothing to ask for as it runs.
+    sources = {image.source_id for image in images if image.source}
+    images = [image if image.source_id in sources else replace(image, source_id=0) for image in images]
     write_whole(Path(output), fatbin.pack(images, given["--compress"]))
+
+
+def _specialize(*requests: str) -> None:
+    from . import specialize
+
+    for request in requests:
+        # A request that fails stays, which keeps the runtime from asking without end.
+        report_failures(functools.partial(specialize.serve, Path(request)))
 
 
 def _extract(image: str, output: str) -> None:
@@ -199,7 +210,13 @@ def _host(*arguments: str) -> None:
     from scalepy.formats import fatbin
     from scalepy.ir import Module
     from scalepy.passes.cuda import drop_external_uses, redirect_managed_variables
-    from scalepy.passes.host import adapt_openmp_calls, register_early, set_linkage, unguard_fatbin
+    from scalepy.passes.host import (
+        adapt_openmp_calls,
+        fold_long_logarithms,
+        register_early,
+        set_linkage,
+        unguard_fatbin,
+    )
 
     given, (parsed, output, kernels) = _split(arguments)
     bitcode = Path(parsed).read_bytes()
@@ -208,6 +225,7 @@ def _host(*arguments: str) -> None:
     adapt_openmp_calls.run(module)
     unguard_fatbin.run(module, (fatbin.SECTION, device_link.SECTION))
     assumptions.relax_host(module)
+    fold_long_logarithms.run(module)
     write_whole(Path(kernels), json.dumps(list(map(asdict, set_linkage.kernels(module)))).encode())
     set_linkage.run(module, "--static-templates" in given, "--hide" in given)
     drop_external_uses.run(module)
@@ -256,6 +274,7 @@ _STAGES: dict[str, Callable[..., int | None]] = {
     "device": _device,
     "assembled": _assembled,
     "fatbin": _fatbin,
+    "specialize": _specialize,
     "extract": _extract,
     "unlinked": _unlinked,
     "sources": _sources,

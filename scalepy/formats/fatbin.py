@@ -22,8 +22,9 @@ LEVELS = {"none": 0, "speed": 1, "default": 3, "balance": 9, "size": 19}
 
 _HEADER = struct.Struct("<8sIIQII")
 _IMAGE = struct.Struct("<II16s40s")
-_STORAGE = struct.Struct("<QQQII8x")
+_STORAGE = struct.Struct("<QQQIIQ")
 _INDEX = struct.Struct("<QQQIIQ")
+_SOURCE = struct.Struct("<QQ")
 _KERNEL = struct.Struct("<QQIIIIIIQI4x")
 _KERNEL_1 = struct.Struct("<QQIIIIIIQ")
 _PARAMETER = struct.Struct("<II")
@@ -33,7 +34,7 @@ _VARIABLE = struct.Struct("<QQII")
 
 _HAS_CHECKSUM = 1
 _PLAIN, _ZSTANDARD = 0, 1
-_ANY_CAPABILITY, _STACK_VARIANTS = 1, 2
+_ANY_CAPABILITY, _STACK_VARIANTS, _HAS_SOURCE = 1, 2, 4
 # A body unpacks to at most this many times its size, so a small file cannot ask for much memory.
 _MOST_GROWTH = 1024
 _SKIPPABLE_FRAME = 0x184D2A50
@@ -66,6 +67,10 @@ class ConditionKind(IntEnum):
     NEAR = 1
     STACK = 2
     SPILLED = 3
+    BITS = 4
+    DISTINCT = 5
+    FOLDED = 6
+    LEAN = 7
 
 
 class Condition(NamedTuple):
@@ -111,6 +116,9 @@ class Image:
     code: bytes
     kernels: tuple[Kernel, ...] = ()
     variables: tuple[Variable, ...] = ()
+    # What more variants can be made from, once the program has run. A cubin has only the id of its PTX's.
+    source: bytes = b""
+    source_id: int = 0
 
     @property
     def file_contents(self) -> bytes:
@@ -130,7 +138,8 @@ def pack(images: Sequence[Image], compression: str = "none") -> bytes:
     for number, image in enumerate(images):
         body = _body(image)
         method, stored = _compressed(body, LEVELS[compression])
-        storage = _STORAGE.pack(_append(data, stored), len(stored), len(body), method, _flags(image))
+        place = _append(data, stored), len(stored), len(body)
+        storage = _STORAGE.pack(*place, method, _flags(image), image.source_id)
         position = _HEADER.size + number * _IMAGE.size
         _IMAGE.pack_into(data, position, image.kind, image.capability, image.target.encode(), storage)
     checksum = zlib.crc32(memoryview(data)[_HEADER.size :])
@@ -140,7 +149,7 @@ def pack(images: Sequence[Image], compression: str = "none") -> bytes:
 
 def _flags(image: Image) -> int:
     """What a program's start must know of an image, without unpacking it."""
-    flags = 0
+    flags = _HAS_SOURCE if image.source else 0
     if any(variable.name == "__scalepy_any_capability" for variable in image.variables):
         flags |= _ANY_CAPABILITY
     variants = (variant for kernel in image.kernels for variant in kernel.variants)
@@ -158,6 +167,9 @@ def _append(data: bytearray, content: bytes) -> int:
 
 def _body(image: Image) -> bytes:
     data = bytearray(_INDEX.size)
+    if image.source:
+        data += _SOURCE.pack(_INDEX.size + _SOURCE.size, len(image.source))
+        _append(data, image.source)
 
     def name(text: str) -> int:
         return _append(data, text.encode() + b"\0")
@@ -243,6 +255,9 @@ class _Reader:
             tuple(Variable(self.name(name), *rest) for name, *rest in variable_rows),
         )
 
+    def source(self) -> bytes:
+        return bytes(self.span(*_SOURCE.unpack_from(self.data, _INDEX.size)))
+
     def _kernel(self, name_offset: int, parameters: int, count: int, *rest: int) -> Kernel:
         name = self.name(name_offset)
         flags, threads, registers, shared, stack, *places = rest
@@ -304,12 +319,13 @@ class FatBinary:
         with _reporting_damage():
             for kind, capability, target, place in self._records:
                 if self.version == 1:
-                    contents = whole.contents(place)
-                else:
-                    offset, stored_size, size, method, _ = _STORAGE.unpack(place)
-                    body = _decompressed(whole.span(offset, stored_size), method, size)
-                    contents = _Reader(body, self.version).contents(body)
-                images.append(Image(kind, capability, target, *contents))
+                    images.append(Image(kind, capability, target, *whole.contents(place)))
+                    continue
+                offset, stored_size, size, method, flags, source_id = _STORAGE.unpack(place)
+                body = _decompressed(whole.span(offset, stored_size), method, size)
+                reader = _Reader(body, self.version)
+                source = reader.source() if flags & _HAS_SOURCE else b""
+                images.append(Image(kind, capability, target, *reader.contents(body), source, source_id))
             if not all(map(_is_whole, images)):
                 raise ValueError
         return images

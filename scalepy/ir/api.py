@@ -129,7 +129,7 @@ _FUNCTIONS = {
     "v:pu": "SetAlignment SetAtomicSyncScopeID SetFunctionCallConv SetInstructionCallConv",
     "v:ppp": "AddCase ContextSetDiagnosticHandler",
     "v:pppu": "AddIncoming",
-    "v:psq": "SetModuleIdentifier SetModuleInlineAsm2 SetValueName2",
+    "v:psq": "SetModuleIdentifier SetModuleInlineAsm2 SetSourceFileName SetValueName2",
     "v:pup": """
         AddAttributeAtIndex AddCallSiteAttribute GetAttributesAtIndex ReplaceMDNodeOperandWith SetMetadata
         GlobalSetMetadata SetOperand SetSuccessor""",

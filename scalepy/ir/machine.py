@@ -58,6 +58,13 @@ class Machine(Handle):
         llvm.SetModuleInlineAsm2(module.reference, *sized(text))
         return self.object(module)
 
+    def run_past(self, first: str, last: str, module: Module) -> None:
+        """Run the code generator up to a pass on IR. The next emitting goes on after `last`."""
+        self.assembly(Module.parse(""))  # A pass has no name until it has been made.
+        self.configure(f"-stop-before={first}")
+        self.assembly(module)
+        self.configure("-stop-before=", f"-start-after={last}")
+
     @contextmanager
     def paused_before(self, pass_name: str, module: Module) -> Iterator[None]:
         """Run the code generator up to one of its passes on IR. Inside, emitting goes on from there."""
@@ -75,6 +82,7 @@ class Machine(Handle):
         results = ctypes.byref(message), ctypes.byref(buffer)
         if llvm.TargetMachineEmitToMemoryBuffer(self.reference, module.reference, file_type, *results):
             raise ScalepyError(take_message(message.value))
+        self.configure("-start-after=")
         if errors := take_errors():
             raise ScalepyError("\n".join(errors))
         return take_buffer(buffer.value)

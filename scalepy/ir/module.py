@@ -207,6 +207,9 @@ class Module(Handle):
         if failed:
             raise ScalepyError("\n".join(errors))
 
+    def forget_source_file(self) -> None:
+        llvm.SetSourceFileName(self.reference, *sized(""))
+
     def strip_debug_info(self) -> None:
         llvm.StripModuleDebugInfo(self.reference)
 

@@ -139,6 +139,10 @@ class Value(Handle):
         uses = chain(llvm.GetFirstUse(self.reference), llvm.GetNextUse)
         return list(map(wrap, dict.fromkeys(map(llvm.GetUser, uses))))
 
+    def count_uses(self, limit: int) -> int:
+        uses = chain(llvm.GetFirstUse(self.reference), llvm.GetNextUse)
+        return len(list(itertools.islice(uses, limit)))
+
     def using_instructions(self) -> list[Instruction]:
         """The instructions that use this, directly or inside a constant expression."""
         found: list[Instruction] = []

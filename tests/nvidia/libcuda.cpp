@@ -46,7 +46,9 @@ struct Owned {
 
   bool is_alive() const { return !destroyed && context->id == context_id; }
 };
-struct CUstream_st : Owned {};
+struct CUstream_st : Owned {
+  bool is_capturing = false;
+};
 struct CUlinkState_st : Owned {};
 struct CUevent_st : Owned {
   bool recorded = false;
@@ -361,6 +363,27 @@ CUresult cuMemFree(CUdeviceptr address) {
   });
 }
 
+// With DOUBLE_MAPS_TWICE, it answers as for memory that may have a second address.
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *names, void **values,
+                                CUdeviceptr address) {
+  ANSWER({
+    const Allocation *allocation = allocation_at(address);
+    for (unsigned index = 0; allocation && index < count; index++) {
+      switch (names[index]) {
+        case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
+          *static_cast<CUdeviceptr *>(values[index]) = allocation->start;
+          break;
+        case CU_POINTER_ATTRIBUTE_RANGE_SIZE: *static_cast<size_t *>(values[index]) = allocation->size; break;
+        case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+          *static_cast<bool *>(values[index]) = !setting("DOUBLE_MAPS_TWICE", 0);
+          break;
+        case CU_POINTER_ATTRIBUTE_IS_MANAGED: *static_cast<bool *>(values[index]) = false; break;
+        default: require(false, CUDA_ERROR_INVALID_VALUE, "the double lacks this attribute");
+      }
+    }
+  });
+}
+
 CUresult cuMemcpyAsync(CUdeviceptr target, CUdeviceptr source, size_t size, CUstream stream) {
   ANSWER({ copy(memory(target, size, true), memory(source, size, true), size, stream); });
 }
@@ -406,6 +429,14 @@ CUresult cuStreamSynchronize(CUstream stream) {
 }
 CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
   ANSWER({ given(context) = &use_stream(stream); });
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  ANSWER({ live(state.streams, stream).is_capturing = true; });
+}
+
+CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus *status) {
+  ANSWER({ given(status) = CUstreamCaptureStatus(live(state.streams, stream).is_capturing); });
 }
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
@@ -498,6 +529,22 @@ CUresult cuLinkAddData(CUlinkState link, CUjitInputType type, void *image, size_
             CUDA_ERROR_INVALID_IMAGE, "an image of another type");
     read_image(copy.c_str(), live(state.links, link).context->capability);
   });
+}
+
+// DOUBLE_VARIANTS_ATTRIBUTE names one in which variants are worse than their kernels.
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
+  ANSWER({
+    const bool is_variant = function_at(function).name.find('$') != std::string::npos;
+    const bool is_worse = is_variant && attribute == setting("DOUBLE_VARIANTS_ATTRIBUTE", -1);
+    if (attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
+      given(value) = is_worse ? 127 : 1024;
+    else
+      given(value) = 32 + is_worse;
+  });
+}
+
+CUresult cuFuncGetModule(CUmodule *module, CUfunction function) {
+  ANSWER({ given(module) = function_at(function).module; });
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {

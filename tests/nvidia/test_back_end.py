@@ -1,11 +1,8 @@
 """The runtime's NVIDIA back end, over a test double of the driver (libcuda.cpp). It needs no card."""
 
-import json
-import os
 import struct
 import subprocess
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
@@ -32,24 +29,10 @@ PRINTED = {
 }
 
 
-class Outcome(NamedTuple):
-    printed: str
-    errors: str
-    calls: list[dict]
-
-    def of(self, function, *fields):
-        """Some fields of each call to a function that succeeded."""
-        chosen = [call for call in self.calls if call["call"].startswith(function) and not call["status"]]
-        return [tuple(call[field] for field in fields) for call in chosen]
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    """It holds the double, and the scenarios linked with the static and with the shared runtime."""
-    folder = tmp_path_factory.mktemp("double")
-    headers = tools.nvidia().ptxas.parent.parent / "include"
-    flags = ["-std=c++20", "-shared", "-fPIC", "-Wl,-Bsymbolic", f"-I{headers}"]
-    subprocess.run(["g++", *flags, HERE / "libcuda.cpp", "-o", folder / "libcuda.so.1"], check=True)
+    """It holds the scenarios, linked with the static and with the shared runtime."""
+    folder = tmp_path_factory.mktemp("scenarios")
     targets = ["-gencode", "arch=compute_80,code=[sm_80,sm_90]"]
     nvcc(*targets, "-c", HERE / "scenarios.cu", cwd=folder)
     nvcc(*targets, "-c", HERE / "per_thread.cu", "-default-stream=per-thread", cwd=folder)
@@ -59,30 +42,9 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture
-def play(folder, tmp_path):
+def play(folder, double):
     def play(scenario, program="static", faults=(), **settings):
-        log = tmp_path / "calls"
-        log.write_text("")
-        environment = {
-            "PATH": os.defpath,
-            "LD_LIBRARY_PATH": str(folder),
-            "SCALEPY_BACKEND": "nvidia",
-            "DOUBLE_LOG": str(log),
-            "DOUBLE_PTXAS": str(tools.nvidia().ptxas),
-            "DOUBLE_GPUS": "90",
-            "MALLOC_PERTURB_": "165",  # so that a freed image is no image
-        }
-        done = subprocess.run(
-            [folder / program, scenario],
-            env=environment | settings,
-            capture_output=True,
-            text=True,
-            timeout=60,
-        )
-        assert done.returncode == 0, done.stderr
-        calls = list(map(json.loads, log.read_text().splitlines()))
-        assert [call["fault"] for call in calls if "fault" in call] == list(faults)
-        return Outcome(done.stdout, done.stderr, calls)
+        return double.run([folder / program, scenario], faults, **settings)
 
     return play
 

@@ -15,6 +15,7 @@ from scalepy.backends.amd.passes import (
     guard_acquired_loads,
     keep_wide_layout,
     order_stack_slots,
+    outline_wide_divisions,
     prepare_children,
     probe_accesses,
     probe_heap,
@@ -437,3 +438,13 @@ def test_probe_lines():
         probe("line", 0, 2),
         probe("leave"),
     )
+
+
+def test_outline_wide_divisions():
+    def with_divisions(count):
+        chain = "".join(f"%v{step + 1} = udiv i64 %v{step}, %y\n" for step in range(count))
+        text = f"define i64 @f(i64 %v0, i64 %y) {{\n{chain}ret i64 %v{count}\n}}"
+        return after(outline_wide_divisions.run, text, heading=AMDGPU)
+
+    assert with_divisions(48).count("= udiv") == 48
+    assert with_divisions(49).count("= udiv") == 1

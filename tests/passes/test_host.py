@@ -1,8 +1,14 @@
 """The passes of scalepy/passes/host."""
 
+import random
+
+import mpmath
+import numpy
+
 from scalepy.passes.host import (
     adapt_openmp_calls,
     count_coverage,
+    fold_long_logarithms,
     register_early,
     set_linkage,
     unguard_fatbin,
@@ -72,3 +78,27 @@ def test_unguard_fatbin():
         define void @f() sanitize_address { ret void }"""
     result = after(unguard_fatbin.run, text, (".nv_fatbin",), heading=HOST)
     assert holds(result, "@placeholder", "align 64", "@other", "align 8")
+
+
+def test_fold_long_logarithms():
+    def spelled(number):
+        return f"0xK{int.from_bytes(number.tobytes()[:10], 'little'):020X}"
+
+    def folded(operand):
+        text = f"""
+            declare x86_fp80 @logl(x86_fp80)
+            define x86_fp80 @f(x86_fp80 %x) {{
+              %r = call x86_fp80 @logl(x86_fp80 {operand})
+              ret x86_fp80 %r
+            }}"""
+        module = parse(text, HOST)
+        fold_long_logarithms.run(module)
+        module.run("default<O1>")
+        return str(module.function("f"))
+
+    chance = random.Random(1)
+    for number in ["2", "4294967296", "2147483646", "1", *(repr(chance.uniform(0, 9)) for _ in range(4))]:
+        with mpmath.workprec(200):
+            exact = numpy.longdouble(mpmath.nstr(mpmath.log(mpmath.mpf(float(number))), 40))
+        assert f"ret x86_fp80 {spelled(exact)}" in folded(spelled(numpy.longdouble(float(number))))
+    assert all("@logl(" in folded(operand) for operand in ("%x", spelled(numpy.longdouble(-1))))

@@ -2,6 +2,7 @@
 
 from scalepy.backends.registry import backend_of, find_target
 from scalepy.passes.ptx import lower_inline_asm
+from scalepy.passes.ptx.calls import Reader
 from tests.passes.small_ir import parse, printed
 
 
@@ -25,6 +26,6 @@ def test_lower_inline_asm():
 def test_lower_inline_asm_reports_faults():
     module = statement("addd.s32 $0, $1, $2;")
     (lowered,) = lower_inline_asm.report(module, lower_inline_asm.lower(module, dialect("gfx1100")))
-    (kept,) = lower_inline_asm.check(statement("addd.s32 $0, $1, $2;"), dialect("sm_90"))
+    (kept,) = lower_inline_asm.check(Reader(statement("addd.s32 $0, $1, $2;"), dialect("sm_90")))
     assert lowered.severity == kept.severity == "error"
     assert "addd" in lowered.message

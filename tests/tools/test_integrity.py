@@ -72,7 +72,7 @@ def test_every_file_and_include_path_is_in_every_key(fetch, tmp_path, monkeypatc
     deep = tmp_path / "package/passes/of/any/depth.def"
     deep.parent.mkdir(parents=True)
     monkeypatch.setattr(identity, "PACKAGE", tmp_path / "package")
-    monkeypatch.setattr(identity, "_files", identity._files.__wrapped__)
+    monkeypatch.setattr(identity, "files", identity.files.__wrapped__)
     found = []
     for text, include_path in (("a", ""), ("b", ""), ("b", "/include"), ("a", "")):
         deep.write_text(text)

@@ -20,12 +20,6 @@ __SCALEPY_HOST_DEVICE unsigned __each_element(unsigned __a, unsigned __b, unsign
   return __result;
 }
 
-template <class _Element> __SCALEPY_HOST_DEVICE int __saturate(int __x) {
-  constexpr int __count = 1 << 8 * sizeof(_Element);
-  constexpr int __least = __is_signed(_Element) ? -__count / 2 : 0;
-  return __builtin_elementwise_min(__builtin_elementwise_max(__x, __least), __least + __count - 1);
-}
-
 template <class _Value> __SCALEPY_HOST_DEVICE _Value __least(_Value __x, _Value __y) {
   return __builtin_elementwise_min(__x, __y);
 }
@@ -50,6 +44,23 @@ __SCALEPY_DEVICE unsigned __spread_signs(unsigned __signs, int __bits) {
   return (__signs << 1) - (__signs >> (__bits - 1));
 }
 
+// The top bit of each element of `__a` that is at least that of `__b`, as unsigned numbers.
+__SCALEPY_DEVICE unsigned __at_least(unsigned __a, unsigned __b, unsigned __signs) {
+  const unsigned __by_low_bits = (__a | __signs) - (__b & ~__signs);
+  return ((__a & ~__b) | (~(__a ^ __b) & __by_low_bits)) & __signs;
+}
+__SCALEPY_DEVICE unsigned __choose_bits(unsigned __mask, unsigned __a, unsigned __b) {
+  return (__a & __mask) | (__b & ~__mask);
+}
+
+// A signed sum or difference of `__a` and another, at the limit of `__a`'s sign where `__overflows` has its
+// top bit set.
+__SCALEPY_DEVICE unsigned __saturate_elements(unsigned __result, unsigned __a, unsigned __overflows,
+                                              unsigned __signs, int __bits) {
+  const unsigned __limits = ~__signs + ((__a & __signs) >> (__bits - 1));
+  return __choose_bits(__spread_signs(__overflows & __signs, __bits), __limits, __result);
+}
+
 __SCALEPY_DEVICE unsigned __sum_of_2(unsigned __a) { return (__a & 0xffff) + (__a >> 16); }
 __SCALEPY_DEVICE unsigned __sum_of_4(unsigned __a) {
   return __sum_of_2((__a & 0x00ff00ff) + (__a >> 8 & 0x00ff00ff));
@@ -64,43 +75,56 @@ __SCALEPY_DEVICE unsigned __sum_of_4(unsigned __a) {
   })
 #define __SCALEPY_SIMD_WORD(name, ...) \
   __SCALEPY_DEVICE unsigned name(unsigned __a, unsigned __b) { return __VA_ARGS__; }
-#define __SCALEPY_SIMD(name, Element, ...) \
-  __SCALEPY_SIMD_WORD(name, __SCALEPY_ELEMENTWISE(Element, __a, __b, 0, __VA_ARGS__))
-#define __SCALEPY_SIMD_COMPARISON(name, Element, comparison) \
-  __SCALEPY_SIMD(__vset##name, Element, __x comparison __y)  \
-  __SCALEPY_SIMD(__vcmp##name, Element, -(__x comparison __y))
 
-// What exists for both signed (s) and unsigned (u) elements, `n` to a word.
-#define __SCALEPY_SIMD_OF_SIGNEDNESS(sign, n, Element)                                   \
-  __SCALEPY_SIMD(__vadd##sign##s##n, Element, __scalepy::__saturate<Element>(__x + __y)) \
-  __SCALEPY_SIMD(__vsub##sign##s##n, Element, __scalepy::__saturate<Element>(__x - __y)) \
-  __SCALEPY_SIMD(__vabsdiff##sign##n, Element, __builtin_elementwise_abs(__x - __y))     \
-  __SCALEPY_SIMD(__vavg##sign##n, Element, (__x + __y + (__x + __y >= 0)) >> 1)          \
-  __SCALEPY_SIMD(__vmin##sign##n, Element, __scalepy::__least(__x, __y))                 \
-  __SCALEPY_SIMD(__vmax##sign##n, Element, __scalepy::__greatest(__x, __y))              \
-  __SCALEPY_SIMD_COMPARISON(lt##sign##n, Element, <)                                     \
-  __SCALEPY_SIMD_COMPARISON(le##sign##n, Element, <=)                                    \
-  __SCALEPY_SIMD_COMPARISON(gt##sign##n, Element, >)                                     \
-  __SCALEPY_SIMD_COMPARISON(ge##sign##n, Element, >=)                                    \
+// What exists for both signed (s) and unsigned (u) elements, `n` to a word. Flipping the bits of `flip` puts
+// them in the order of unsigned ones.
+#define __SCALEPY_SIMD_OF_SIGNEDNESS(sign, n, signs, flip)                                                  \
+  __SCALEPY_SIMD_WORD(__vsetge##sign##n,                                                                    \
+                      __scalepy::__at_least(__a ^ flip, __b ^ flip, signs) >> (32 / n - 1))                 \
+  __SCALEPY_SIMD_WORD(__vsetle##sign##n, __vsetge##sign##n(__b, __a))                                       \
+  __SCALEPY_SIMD_WORD(__vsetlt##sign##n, __vsetge##sign##n(__a, __b) ^ signs >> (32 / n - 1))               \
+  __SCALEPY_SIMD_WORD(__vsetgt##sign##n, __vsetlt##sign##n(__b, __a))                                       \
+  __SCALEPY_SIMD_WORD(__vcmpge##sign##n, __scalepy::__spread_signs(                                         \
+                                             __scalepy::__at_least(__a ^ flip, __b ^ flip, signs), 32 / n)) \
+  __SCALEPY_SIMD_WORD(__vcmple##sign##n, __vcmpge##sign##n(__b, __a))                                       \
+  __SCALEPY_SIMD_WORD(__vcmplt##sign##n, ~__vcmpge##sign##n(__a, __b))                                      \
+  __SCALEPY_SIMD_WORD(__vcmpgt##sign##n, ~__vcmpge##sign##n(__b, __a))                                      \
+  __SCALEPY_SIMD_WORD(__vmin##sign##n, __scalepy::__choose_bits(__vcmpge##sign##n(__a, __b), __b, __a))     \
+  __SCALEPY_SIMD_WORD(__vmax##sign##n, __scalepy::__choose_bits(__vcmpge##sign##n(__a, __b), __a, __b))     \
+  __SCALEPY_SIMD_WORD(__vabsdiff##sign##n,                                                                  \
+                      (__vmax##sign##n(__a, __b) ^ flip) - (__vmin##sign##n(__a, __b) ^ flip))              \
   __SCALEPY_SIMD_WORD(__vsad##sign##n, __scalepy::__sum_of_##n(__vabsdiff##sign##n(__a, __b)))
 
-#define __SCALEPY_SIMD_OF_WIDTH(n, Narrow, signs)                                                         \
-  __SCALEPY_SIMD_OF_SIGNEDNESS(s, n, signed Narrow)                                                       \
-  __SCALEPY_SIMD_OF_SIGNEDNESS(u, n, unsigned Narrow)                                                     \
-  __SCALEPY_SIMD_WORD(__vadd##n, __scalepy::__add_elements(__a, __b, signs))                              \
-  __SCALEPY_SIMD_WORD(__vsub##n, __scalepy::__subtract_elements(__a, __b, signs))                         \
-  __SCALEPY_SIMD_WORD(__vhaddu##n, (__a & __b) + ((__a ^ __b) >> 1 & ~signs))                             \
-  __SCALEPY_SIMD_WORD(__vsetne##n, __scalepy::__nonzero_elements(__a ^ __b, signs) >> (32 / n - 1))       \
-  __SCALEPY_SIMD_WORD(__vseteq##n, __vsetne##n(__a, __b) ^ signs >> (32 / n - 1))                         \
-  __SCALEPY_SIMD_WORD(__vcmpne##n,                                                                        \
-                      __scalepy::__spread_signs(__scalepy::__nonzero_elements(__a ^ __b, signs), 32 / n)) \
-  __SCALEPY_SIMD_WORD(__vcmpeq##n, ~__vcmpne##n(__a, __b))                                                \
-  __SCALEPY_DEVICE unsigned __vneg##n(unsigned __a) { return __vsub##n(0, __a); }                         \
-  __SCALEPY_DEVICE unsigned __vnegss##n(unsigned __a) { return __vsubss##n(0, __a); }                     \
-  __SCALEPY_DEVICE unsigned __vabs##n(unsigned __a) { return __vabsdiffs##n(__a, 0); }                    \
+#define __SCALEPY_SIMD_OF_WIDTH(n, signs)                                                                    \
+  __SCALEPY_SIMD_OF_SIGNEDNESS(s, n, signs, signs)                                                           \
+  __SCALEPY_SIMD_OF_SIGNEDNESS(u, n, signs, 0u)                                                              \
+  __SCALEPY_SIMD_WORD(__vadd##n, __scalepy::__add_elements(__a, __b, signs))                                 \
+  __SCALEPY_SIMD_WORD(__vsub##n, __scalepy::__subtract_elements(__a, __b, signs))                            \
+  __SCALEPY_SIMD_WORD(__vhaddu##n, (__a & __b) + ((__a ^ __b) >> 1 & ~signs))                                \
+  __SCALEPY_SIMD_WORD(__vavgu##n, (__a | __b) - ((__a ^ __b) >> 1 & ~signs))                                 \
+  __SCALEPY_SIMD_WORD(__vaddus##n, __vminu##n(__a, ~__b) + __b)                                              \
+  __SCALEPY_SIMD_WORD(__vsubus##n, __vmaxu##n(__a, __b) - __b)                                               \
+  __SCALEPY_SIMD_WORD(                                                                                       \
+      __vaddss##n, __scalepy::__saturate_elements(                                                           \
+                       __vadd##n(__a, __b), __a, ~(__a ^ __b) & (__a ^ __vadd##n(__a, __b)), signs, 32 / n)) \
+  __SCALEPY_SIMD_WORD(                                                                                       \
+      __vsubss##n, __scalepy::__saturate_elements(__vsub##n(__a, __b), __a,                                  \
+                                                  (__a ^ __b) & (__a ^ __vsub##n(__a, __b)), signs, 32 / n)) \
+  __SCALEPY_DEVICE unsigned __vavgs##n(unsigned __a, unsigned __b) {                                         \
+    const unsigned __floor = __vhaddu##n(__a ^ signs, __b ^ signs);                                          \
+    return (__floor + ((__floor & signs) >> (32 / n - 1) & (__a ^ __b))) ^ signs;                            \
+  }                                                                                                          \
+  __SCALEPY_SIMD_WORD(__vsetne##n, __scalepy::__nonzero_elements(__a ^ __b, signs) >> (32 / n - 1))          \
+  __SCALEPY_SIMD_WORD(__vseteq##n, __vsetne##n(__a, __b) ^ signs >> (32 / n - 1))                            \
+  __SCALEPY_SIMD_WORD(__vcmpne##n,                                                                           \
+                      __scalepy::__spread_signs(__scalepy::__nonzero_elements(__a ^ __b, signs), 32 / n))    \
+  __SCALEPY_SIMD_WORD(__vcmpeq##n, ~__vcmpne##n(__a, __b))                                                   \
+  __SCALEPY_DEVICE unsigned __vneg##n(unsigned __a) { return __vsub##n(0, __a); }                            \
+  __SCALEPY_DEVICE unsigned __vnegss##n(unsigned __a) { return __vsubss##n(0, __a); }                        \
+  __SCALEPY_DEVICE unsigned __vabs##n(unsigned __a) { return __vabsdiffs##n(__a, 0); }                       \
   __SCALEPY_DEVICE unsigned __vabsss##n(unsigned __a) { return __vmaxs##n(__a, __vnegss##n(__a)); }
-__SCALEPY_SIMD_OF_WIDTH(2, short, 0x80008000u)
-__SCALEPY_SIMD_OF_WIDTH(4, char, 0x80808080u)
+__SCALEPY_SIMD_OF_WIDTH(2, 0x80008000u)
+__SCALEPY_SIMD_OF_WIDTH(4, 0x80808080u)
 
 // DPX: `name` is min or max, and `wins` is true where the first operand is the result.
 #define __SCALEPY_DPX_SCALAR(name, choose, wins, type, T)                     \
@@ -149,8 +173,6 @@ __SCALEPY_DPX(min, __least, <=)
 
 #undef __SCALEPY_ELEMENTWISE
 #undef __SCALEPY_SIMD_WORD
-#undef __SCALEPY_SIMD
-#undef __SCALEPY_SIMD_COMPARISON
 #undef __SCALEPY_SIMD_OF_SIGNEDNESS
 #undef __SCALEPY_SIMD_OF_WIDTH
 #undef __SCALEPY_DPX_SCALAR

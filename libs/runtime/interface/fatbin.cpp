@@ -43,6 +43,7 @@ struct Storage {
   uint64_t offset, stored_size, size;
   Compression compression;
   uint32_t flags;
+  uint64_t source_id;
 };
 
 struct ImageRecord {
@@ -209,6 +210,10 @@ void add_if_known(Kernel &kernel, Variant variant) {
         require_undamaged(condition.parameter < kernel.parameters.size() &&
                           kernel.parameters[condition.parameter].size == sizeof(CUdeviceptr));
         break;
+      case Condition::Kind::folded: require_undamaged(condition.value != 0); break;
+      case Condition::Kind::bits:
+      case Condition::Kind::distinct:
+      case Condition::Kind::lean:
       case Condition::Kind::stack:
       case Condition::Kind::spilled: break;
       default: return;
@@ -341,8 +346,16 @@ Image choose(const void *binary, const std::string &gpu, const std::function<int
   } else {
     read_contents(image, unpack_body(bytes, best->storage, image));
     check_code(image.kind, image.code);
+    image.source_id = best->storage.source_id;
   }
   return image;
+}
+
+bool is_intact(std::string_view bytes) {
+  if (bytes.size() < sizeof(Header) || format_of(bytes.data()) != Format::ours) return false;
+  const auto header = load<Header>(bytes.data());
+  return header.version == newest_version && header.size == bytes.size() && header.image_count == 1 &&
+         header.checksum == crc32_of(bytes.substr(sizeof header));
 }
 
 std::vector<Summary> summarize(const void *binary) {
@@ -353,7 +366,8 @@ std::vector<Summary> summarize(const void *binary) {
   for (const auto &record : Reader(bytes).records<ImageRecord>(sizeof header, header.image_count)) {
     const uint32_t flags = header.version == 1 ? 0 : record.storage.flags;
     summaries.push_back({record.kind, record.capability, identity(record).target,
-                         bool(flags & any_capability), bool(flags & stack_variants), header.version > 1});
+                         bool(flags & any_capability), bool(flags & stack_variants), header.version > 1,
+                         header.version == 1 ? 0 : record.storage.source_id});
   }
   return summaries;
 }

@@ -24,6 +24,10 @@ struct Condition {
     // The launch has more shared memory than the hardware. `value` bytes of the kernel's are the compiler's
     // own.
     spilled = 3,
+    bits = 4,      // in this word of the launch, the bits of `value`'s high half are those of its low half
+    distinct = 5,  // the pointers at this word and at that of `value`'s low half are in different allocations
+    folded = 6,    // always: each block of the variant does the work of `value` blocks along x
+    lean = 7,      // the variant has no more registers than the kernel, as far as occupancy goes
   };
   Kind kind;
   uint32_t parameter;
@@ -62,6 +66,7 @@ struct Image {
   std::vector<Kernel> kernels = {};
   std::vector<Variable> variables = {};
   std::shared_ptr<const std::string> unpacked = {};
+  uint64_t source_id = 0;  // not 0 if the compiler can make variants from what the fat binary holds
 
   std::vector<std::string> managed_variables() const;
 };
@@ -80,6 +85,9 @@ std::string_view bytes_of(const void *image);
 // unpacked, so `rank` sees no code and no tables.
 Image choose(const void *binary, const std::string &gpu, const std::function<int(const Image &)> &rank);
 
+// Whether these bytes are all of a fat binary of today's version, with one image and the right checksum.
+bool is_intact(std::string_view bytes);
+
 // What a program's start needs to know of an image.
 struct Summary {
   Kind kind;
@@ -88,6 +96,7 @@ struct Summary {
   bool any_capability;  // it has no say in the capability that a GPU presents, as a library has not
   bool has_stack_variants;
   bool can_spill;  // it is of a version that has spilled variants
+  uint64_t source_id;
 };
 
 // Empty unless the binary is ours. It unpacks nothing, and leaves the checksum to choose().

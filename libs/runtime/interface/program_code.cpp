@@ -11,6 +11,7 @@ namespace {
 struct NotedImages {
   std::mutex mutex;
   std::vector<fatbin::Summary> all;
+  std::set<uint64_t> sources;
 };
 
 auto fields_of(const fatbin::Summary &image) {
@@ -26,6 +27,7 @@ void note_binary(const void *wrapper) {
     std::lock_guard lock(noted.mutex);
     for (const fatbin::Summary &image : fatbin::summarize(fatbin::unwrap(wrapper))) {
       if (!std::ranges::count(noted.all, fields_of(image), fields_of)) noted.all.push_back(image);
+      if (image.source_id != 0) noted.sources.insert(image.source_id);
     }
   });
 }
@@ -33,6 +35,11 @@ void note_binary(const void *wrapper) {
 std::vector<fatbin::Summary> noted_images() {
   std::lock_guard lock(the<NotedImages>().mutex);
   return the<NotedImages>().all;
+}
+
+std::set<uint64_t> noted_sources() {
+  std::lock_guard lock(the<NotedImages>().mutex);
+  return the<NotedImages>().sources;
 }
 
 unsigned built_capability() {

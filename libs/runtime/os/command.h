@@ -20,6 +20,55 @@
 
 namespace scalepy {
 
+// Empty if the command is not found. An empty or relative entry of PATH means the folder that the program
+// happens to run in, and nobody who starts a CUDA program means it to run a file from there.
+inline std::string on_path(const std::string &command) {
+  if (command.find('/') != std::string::npos) return command;
+  std::istringstream folders(std::getenv("PATH") ?: "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::string path = folder + '/' + command;
+    std::error_code ignored;
+    if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0 &&
+        std::filesystem::is_regular_file(path, ignored))
+      return path;
+  }
+  return "";
+}
+
+// The command and the environment, as they are when this is made.
+class ScalepyCommand {
+ public:
+  explicit ScalepyCommand(std::vector<std::string> arguments) : words_(std::move(arguments)) {
+    const char *setting = std::getenv("SCALEPY_COMMAND");
+    words_.insert(words_.begin(), on_path(setting && *setting ? setting : "scalepy"));
+    // The emulator and the stand-ins have no business in the compiler, and a list of targets would override
+    // the one asked for.
+    for (char **variable = environ; variable && *variable; ++variable) {
+      const std::string_view text = *variable;
+      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("LD_AUDIT=") &&
+          !text.starts_with("SCALEPY_TARGETS="))
+        variables_.emplace_back(text);
+    }
+  }
+
+  bool is_found() const { return !words_[0].empty(); }
+  void add(std::string argument) { words_.push_back(std::move(argument)); }
+
+  // As posix_spawn takes them.
+  std::vector<char *> words() { return pointers_to(words_); }
+  std::vector<char *> variables() { return pointers_to(variables_); }
+
+ private:
+  static std::vector<char *> pointers_to(std::vector<std::string> &texts) {
+    std::vector<char *> pointers;
+    for (std::string &text : texts) pointers.push_back(text.data());
+    pointers.push_back(nullptr);
+    return pointers;
+  }
+
+  std::vector<std::string> words_, variables_;
+};
+
 // A private folder for a command's input and output, removed with this object. Throws if it cannot be
 // written.
 class Workspace {
@@ -65,21 +114,8 @@ class Workspace {
   // status. `input`, if there is one, becomes its standard input.
   Outcome run(std::vector<std::string> arguments, Messages messages = Messages::logged,
               int input = -1) const {
-    const char *setting = std::getenv("SCALEPY_COMMAND");
-    arguments.insert(arguments.begin(), on_path(setting && *setting ? setting : "scalepy"));
-    std::vector<char *> words, variables;
-    for (std::string &argument : arguments) words.push_back(argument.data());
-    words.push_back(nullptr);
-    // The emulator and the stand-ins have no business in the compiler, and a list of targets would override
-    // the one asked for.
-    for (char **variable = environ; *variable; ++variable) {
-      const std::string_view text = *variable;
-      if (!text.starts_with("LD_PRELOAD=") && !text.starts_with("LD_AUDIT=") &&
-          !text.starts_with("SCALEPY_TARGETS="))
-        variables.push_back(*variable);
-    }
-    variables.push_back(nullptr);
-
+    ScalepyCommand command(std::move(arguments));
+    const std::vector<char *> words = command.words(), variables = command.variables();
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (input >= 0) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -107,21 +143,6 @@ class Workspace {
   }
 
  private:
-  // Empty if the command is not found. An empty or relative entry of PATH means the folder that the program
-  // happens to run in, and nobody who starts a CUDA program means it to run a file from there.
-  static std::string on_path(const std::string &command) {
-    if (command.find('/') != std::string::npos) return command;
-    std::istringstream folders(std::getenv("PATH") ?: "/bin:/usr/bin");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-      const std::string path = folder + '/' + command;
-      std::error_code ignored;
-      if (folder.starts_with('/') && access(path.c_str(), X_OK) == 0 &&
-          std::filesystem::is_regular_file(path, ignored))
-        return path;
-    }
-    return "";
-  }
-
   std::filesystem::path folder_;
 };
 

@@ -49,8 +49,8 @@ bool holds(const Condition &condition, const Function &function, const Occasion 
     case Condition::Kind::near: return occasion.is_plain && is_near(pointer_in(occasion, condition));
     case Condition::Kind::stack: return stack_needed(function) <= condition.value;
     case Condition::Kind::spilled: return occasion.spills;
+    default: return false;  // the others are written only for NVIDIA
   }
-  return false;
 }
 
 bool has_condition(const fatbin::Variant &variant, Condition::Kind kind) {

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from scalepy.analysis import interface, shared_limit, unresolved
+from scalepy.analysis import interface, shared_limit, strides, unresolved
 from scalepy.backends.compilation import Compilation, reflect_settings
 from scalepy.backends.settings import Settings
 from scalepy.formats import fatbin
@@ -34,6 +34,7 @@ from .passes import (
     keep_wide_layout,
     kernels,
     order_stack_slots,
+    outline_wide_divisions,
     prepare_children,
     protect_carries,
     protect_else_values,
@@ -162,6 +163,7 @@ class AmdCompilation(Compilation):
     def _tune(self, module: Module) -> None:
         specialize_shuffles.run(module, self.target)
         separate_half_products.run(module)
+        outline_wide_divisions.run(module)
         keep_wide_layout.run(module)
         order_stack_slots.run(module)
         apply_register_limits.run(module, self.target)
@@ -192,6 +194,8 @@ class AmdCompilation(Compilation):
         Machine.configure(f"-disable-machine-sink={int(has_wmma)}")
         bound_scheduling.run(module)
         machine, callee_bytes = self._machine, stack_sizes.largest_callee(module)
+        if strides.has_too_many(module):
+            machine.run_past(*strides.REDUCTION_PASSES, module)
         with machine.paused_before(protect_else_values.RUNS_BEFORE, module):
             add_near_variants.keep_beside_accesses(module)
             protect_carries.run(module)

@@ -15,7 +15,8 @@ from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, NVIDIA_TARGETS, RET
 
 if TYPE_CHECKING:
     from scalepy.backends.compilation import Compilation
-    from scalepy.formats.fatbin import Image
+    from scalepy.formats.fatbin import Image, Kernel
+    from scalepy.formats.launches import Seen
     from scalepy.inline_ptx.checking.checker import Dialect
 
 _PLAIN = [target for target in NVIDIA_TARGETS if not target.is_virtual and not target.suffix]
@@ -122,6 +123,13 @@ class Nvidia(Backend):
         from .resources import cubin_image
 
         return cubin_image(virtual, target, code)
+
+    def specialized(
+        self, virtual: Image, target: Target, seen: Seen, earlier: Sequence[Kernel]
+    ) -> Image | None:
+        from .specializing import specialized
+
+        return specialized(self, virtual, target, seen, earlier)
 
 
 def _have_one_major(first: Target, second: Target) -> bool:

@@ -32,7 +32,7 @@ def cubin_image(ptx: Image, target: Target, code: bytes) -> Image:
         )
         for kernel in ptx.kernels
     )
-    return replace(ptx, kind=Kind.CUBIN, target=target.name, code=code, kernels=kernels)
+    return replace(ptx, kind=Kind.CUBIN, target=target.name, code=code, kernels=kernels, source=b"")
 
 
 def _cubin_records(cubin: Elf) -> Iterator[tuple[tuple[str, int], int]]:

@@ -1,8 +1,11 @@
 """Device code for NVIDIA: from the front end's IR to PTX."""
 
-from collections.abc import Callable, Sequence
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from scalepy.analysis import interface, shared_limit, unresolved
+from scalepy.analysis import interface, shared_limit, strides, unresolved
 from scalepy.backends.compilation import Compilation, reflect_settings
 from scalepy.backends.library import link_needed, on_demand
 from scalepy.backends.settings import Settings
@@ -12,16 +15,27 @@ from scalepy.inline_ptx.checking.checker import Dialect
 from scalepy.ir import Machine, Module, Opcode
 from scalepy.passes.cuda import internalize, optimize, set_float_modes
 from scalepy.passes.ptx import lower_inline_asm
-from scalepy.toolchain import tools
+from scalepy.passes.ptx.calls import Reader
+from scalepy.toolchain import identity, tools
 from scalepy.toolchain.targets import PTX_FEATURE, Target
 
-from .passes import protect_wide_divisions, widen_copies
+from .behaviour import Behaviour
+from .passes import (
+    count_set_bits,
+    drop_division_guards,
+    fuse_products,
+    mark_read_only,
+    protect_wide_divisions,
+    widen_copies,
+)
 
 _PROVIDED_BY_THE_DRIVER = (
     *("vprintf", "__assertfail", "malloc", "free"),
     *("__cuda_syscall_aligned_malloc", "cudaGraphSetConditional"),
 )
 _FOREIGN = ("llvm.amdgcn.", "__builtin_amdgcn_")
+# Variants are made by building the whole image again, which must not keep a processor busy for long.
+_MOST_SOURCE_BYTES = 1 << 20
 
 
 class NvidiaCompilation(Compilation):
@@ -50,13 +64,15 @@ class NvidiaCompilation(Compilation):
         # Or LLVM may give some lanes a copy of the call, and their text another place.
         if printer := self.module.function("vprintf"):
             printer.add_attribute("convergent")
-        optimize.run(self.module, _machine(self.target, self.settings))
+        mark_read_only.mark_tables(self.module)
+        optimize.run(self.module, self.optimizer)
+        count_set_bits.run(self.module)
         protect_wide_divisions.release(self.module)
 
     def tuned(self) -> None:
         """Checked, and shaped for the code generator."""
         module, target, settings = self.module, self.target, self.settings
-        self.warnings = lower_inline_asm.check(module, Dialect(target.name, target.capability))
+        self.warnings = lower_inline_asm.check(self._reader)
         self.warnings += shared_limit.check(module, target)
         if not settings.is_relocatable:
             provided = [*_PROVIDED_BY_THE_DRIVER, *(each.name for each in interface.device_runtime(module))]
@@ -65,12 +81,60 @@ class NvidiaCompilation(Compilation):
         widen_copies.run(module)
         if not settings.line_info:
             module.strip_debug_info()
+        if self.fuses_in_ir:
+            fuse_products.run(module)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.module, Dialect(self.target.name, self.target.capability))
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        return Behaviour(self._reader, self.settings)
+
+    @cached_property
+    def fuses_in_ir(self) -> bool:
+        return not self.settings.separate_multiply_add and not self.behaviour.leaves_fusing_to_ptxas()
+
+    @property
+    def optimizer(self) -> Machine:
+        return _machine(self.target, self.settings)
 
     def image(self) -> fatbin.Image:
+        source = self._source()
+        digest = hashlib.blake2b(source, digest_size=8).digest() if source else b""
+        return replace(self.ptx({}), source=source, source_id=int.from_bytes(digest))
+
+    def _source(self) -> bytes:
+        """What variants are made from after a run, or nothing if there can be none."""
+        module, settings = self.module, self.settings
+        is_closed = not settings.is_exported and not interface.device_runtime(module)
+        # Of several files, some may allow the fusing that others forbid.
+        is_settled = self.fuses_in_ir or (settings.separate_multiply_add and not settings.is_linked)
+        if not (is_closed and is_settled and module.kernels) or settings.line_info:
+            return b""
+        module.forget_source_file()
+        source = f"{identity.files()}\n{settings}\n".encode() + module.bitcode()
+        return source if len(source) <= _MOST_SOURCE_BYTES else b""
+
+    def ptx(self, variants: Mapping[str, Sequence[fatbin.Variant]]) -> fatbin.Image:
+        """`variants` are by the name of their kernel, and are in the module."""
         module, target = self.module, self.target
-        kernels, variables = interface.kernels(module), interface.variables(module)
+        hidden = {each.symbol for name, own in variants.items() for each in own if each.symbol != name}
+        kernels = tuple(
+            replace(kernel, variants=tuple(variants.get(kernel.name, ())))
+            for kernel in interface.kernels(module)
+            if kernel.name not in hidden
+        )
+        variables = interface.variables(module)
+        mark_read_only.mark_parameters(module)
+        drop_division_guards.run(module)
         short_pointers = _allows_short_pointers(module) and not self.settings.is_relocatable
-        ptx = _machine(target, self.settings, short_pointers).assembly(module) + b"\0"
+        fuses = not self.fuses_in_ir and not self.settings.separate_multiply_add
+        generator = _machine(target, self.settings, short_pointers, fuses)
+        if strides.has_too_many(module):
+            generator.run_past(*strides.REDUCTION_PASSES, module)
+        ptx = generator.assembly(module) + b"\0"
         return fatbin.Image(fatbin.Kind.PTX, target.capability, target.name, ptx, kernels, variables)
 
     @staticmethod
@@ -100,17 +164,21 @@ def _allows_short_pointers(module: Module) -> bool:
     return has_fixed_stack and is_closed and module.definitions == module.kernels
 
 
-def _machine(target: Target, settings: Settings, short_pointers: bool = False) -> Machine:
+def _machine(
+    target: Target, settings: Settings, short_pointers: bool = False, fuses: bool = False
+) -> Machine:
     approximate, full_range, exact = 0, 1, 2
     division = (approximate if settings.fast_math else full_range) if settings.approximate_division else exact
     Machine.configure(
         f"-nvptx-prec-divf32={division}",
         f"-nvptx-prec-sqrtf32={int(not settings.approximate_sqrt)}",
-        f"-nvptx-fma-level={0 if settings.separate_multiply_add else 2}",
+        f"-nvptx-fma-level={2 if fuses else 0}",
         # Shared, constant and local addresses in 32 bits.
         f"-nvptx-short-ptr={int(short_pointers)}",
         *optimize.CODE_GROWTH,
         "-unroll-partial-threshold=300",
+        # A jump through a table costs more than a few comparisons.
+        "-min-jump-table-entries=32",
         "-enable-memcpyopt-without-libcalls",
         # Otherwise a conversion between a float and __int128 calls a library that NVPTX lacks.
         "-expand-fp-convert-bits=64",

@@ -23,7 +23,7 @@ def run(module: Module) -> None:
             compared += instruction.operands
         elif instruction.never_overflows:
             promising.append(instruction)
-    counters = filter(_is_step, _sources(compared, _CHOICES, across_calls=False))
+    counters = filter(_is_step, _sources(compared, (*_CHOICES, Opcode.SEXT), across_calls=False))
     kept = {*compared, *counters, *_sources(indices, _LINEAR, across_calls=True)}
     for instruction in promising:
         if instruction not in kept:

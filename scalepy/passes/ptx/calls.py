@@ -33,17 +33,22 @@ class Reader:
 
     def calls(self, functions: Iterable[Function]) -> Calls:
         """In the order of the text."""
-        found = {}
-        for function in functions:
-            for call in function.instructions(Opcode.CALL):
-                if isinstance(callee := call.callee, InlineAsm):
-                    found[call] = self.check(self._statement(call, callee))
-        return found
+        calls = (call for function in functions for call in function.instructions(Opcode.CALL))
+        return {call: statement for call in calls if (statement := self.statement_of(call))}
+
+    def statement_of(self, call: Instruction) -> CheckedStatement | None:
+        callee = call.callee
+        return self.check(self._statement(call, callee)) if isinstance(callee, InlineAsm) else None
 
     def check(self, statement: Statement) -> CheckedStatement:
         if statement not in self._checked:
             self._checked[statement] = check_statement(statement, self.dialect, self.find_variable)
         return self._checked[statement]
+
+    @property
+    def statements(self) -> Iterable[CheckedStatement]:
+        """Those that have been read so far."""
+        return self._checked.values()
 
     def _statement(self, call: Instruction, asm: InlineAsm) -> Statement:
         if asm not in self._templates:

@@ -25,12 +25,11 @@ class Lowering:
     warnings: list[Diagnostic] = field(default_factory=list)
 
 
-def check(module: Module, dialect: Dialect) -> list[Diagnostic]:
+def check(reader: Reader) -> list[Diagnostic]:
     """Judges the statements of optimised code for NVIDIA, and leaves them as they are."""
-    reader = Reader(module, dialect)
     sharing = Sharing(carry=False, names=True)
     found = []
-    for function in module.definitions:
+    for function in reader.module.definitions:
         calls = reader.calls([function])
         calls |= check_in_sequence(
             reader, {call: each for call, each in calls.items() if sharing.shares_names(each)}

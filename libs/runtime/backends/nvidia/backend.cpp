@@ -2,6 +2,8 @@
 #include "abi/constants.h"
 #include "backends/nvidia/image_choice.h"
 #include "backends/nvidia/open.h"
+#include "backends/nvidia/specialized_images.h"
+#include "backends/nvidia/variants.h"
 #include "interface/errors.h"
 #include "interface/fatbin.h"
 #include "os/system.h"
@@ -12,13 +14,17 @@ namespace {
 constinit Drivers vendors_own{};
 const Driver &vendor() { return vendors_own.tables[0]; }
 
-fatbin::Image choose_image(const void *binary) {
+unsigned current_capability() {
   CUdevice device;
   int major, minor;
   check(vendor().CtxGetDevice(&device));
   check(vendor().DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
   check(vendor().DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
-  const unsigned capability = major * 10 + minor;
+  return major * 10 + minor;
+}
+
+fatbin::Image choose_image(const void *binary) {
+  const unsigned capability = current_capability();
   const bool allows_cubins = std::string_view(std::getenv("CUDA_FORCE_PTX_JIT") ?: "") != "1";
   return fatbin::choose(binary, "sm_" + std::to_string(capability),
                         [&](const fatbin::Image &image) { return rank(image, capability, allows_cubins); });
@@ -26,13 +32,25 @@ fatbin::Image choose_image(const void *binary) {
 
 LoadedModule load(const void *code, JitOptions options) {
   LoadedModule loaded;
-  fatbin::Image image{};  // it owns the unpacked code, until the driver has made its copy
-  if (fatbin::format_of(code) == fatbin::Format::ours) {
-    image = choose_image(code);
-    code = image.code.data();
+  const auto load_code = [&](const void *chosen) {
+    return vendor().ModuleLoadDataEx(&loaded.module, chosen, options.count, options.names, options.values);
+  };
+  Specialization *specialization = nullptr;
+  if (fatbin::format_of(code) != fatbin::Format::ours) {
+    check(load_code(code));
+  } else {
+    const fatbin::Image image = choose_image(code);
     loaded.managed_variables = image.managed_variables();
+    // The program's options for the driver's compiler would be lost on another image.
+    if (image.source_id != 0 && options.count == 0)
+      specialization = Specialization::find(code, image, current_capability());
+    const std::string_view stored = specialization ? specialization->stored_code() : "";
+    if (stored.empty() || load_code(stored.data()) != CUDA_SUCCESS) {
+      if (!stored.empty()) specialization = nullptr;
+      check(load_code(image.code.data()));
+    }
   }
-  check(vendor().ModuleLoadDataEx(&loaded.module, code, options.count, options.names, options.values));
+  note_module(loaded.module, specialization);
   return loaded;
 }
 
@@ -88,6 +106,7 @@ Backend open() {
   void *library = open_library("libcuda.so.1");
   if (!library) throw Unavailable{"libcuda.so.1 was not found: " + advice};
   find_functions(library);
+  Specialization::resume_requests();  // the driver's start is most of a short program's time
   start_driver();
   int version = 0;
   vendor().DriverGetVersion(&version);
@@ -98,6 +117,7 @@ Backend open() {
   }
   Backend result{{vendors_own, load}, version, folder_of(library), nullptr};
   for (Driver &table : result.offered.tables) table.LinkAddData = guarded<link_data>;
+  add_variants(vendors_own, result.offered);
   return result;
 }
 

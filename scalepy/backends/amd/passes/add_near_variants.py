@@ -9,9 +9,19 @@ each one less `BIAS`, so that an index may be negative. docs/formats.md has the 
 
 from scalepy.analysis import addresses
 from scalepy.formats.fatbin import Condition, ConditionKind, Variant
-from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Type, TypeKind, Value, ir_pass
+from scalepy.ir import (
+    Builder,
+    Function,
+    Instruction,
+    Module,
+    Opcode,
+    Type,
+    TypeKind,
+    Value,
+    ir_pass,
+    kernel_copies,
+)
 
-from . import kernel_copies
 from .kernels import FIRST_BLOCK_OFFSET
 from .offsets import Offsets, total
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
-from scalepy.ir import Builder, Function, Module
-from scalepy.ir.lines import empty_body
+from .builder import Builder
+from .lines import empty_body
+from .module import Module
+from .values import Function
 
 
 def make(module: Module, kernels: Iterable[Function], suffix: str) -> list[Function]:

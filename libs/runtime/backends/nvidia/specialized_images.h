@@ -1,0 +1,50 @@
+// Images with variants for the launches that earlier runs made, which the compiler keeps in its cache.
+//
+// A run notes the launches that fit no variant, and asks for more.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "backends/nvidia/launch_words.h"
+
+namespace scalepy::nvidia {
+
+// One for each source and target, however often that is loaded. It lasts as long as the process.
+class Specialization {
+ public:
+  // Null if the program is to run as it was built. `own` is the image that `binary` has for the GPU.
+  static Specialization *find(const void *binary, const fatbin::Image &own, unsigned gpu);
+
+  // For the fat binaries that the program has registered.
+  static void resume_requests();
+
+  // To be loaded in the place of the program's own. Empty until the compiler has made it.
+  std::string_view stored_code() const { return stored_.code; }
+
+  const std::vector<fatbin::Kernel> &kernels() const { return stored_.kernels; }
+
+  void note(const fatbin::Kernel &kernel, Words launch);
+
+ private:
+  // What some launches of a kernel had in common.
+  struct Group {
+    std::vector<uint32_t> bits, mask;
+    double launches = 0, threads = 0;
+    bool is_busy = false;
+  };
+
+  void read_stored(const std::string &path, unsigned gpu);
+  bool add_to_group(const fatbin::Kernel &kernel, Words launch);
+  std::string request();
+
+  uint64_t source_id_;
+  std::string target_, stored_bytes_;
+  std::string binary_;  // the program's, if this run may ask for variants of it
+  fatbin::Image stored_{};
+  bool wants_all_;
+  std::mutex mutex_;
+  std::map<const fatbin::Kernel *, std::vector<Group>> groups_;
+};
+
+}  // namespace scalepy::nvidia

@@ -1,0 +1,91 @@
+"""Puts into a variant what is known of its launches: their shape, arguments and alignment."""
+
+import math
+import struct
+from collections.abc import Iterator
+
+from scalepy.analysis import addresses
+from scalepy.analysis.kernel_parameters import Parameter, parameters
+from scalepy.backends.nvidia.behaviour import REGISTER_PREFIX
+from scalepy.formats.launches import ARGUMENTS, BLOCK, GRID, Facts
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ir_pass
+
+# No access is wider.
+_ALIGNMENT_BITS = 4
+_FLOAT_FORMATS = {TypeKind.FLOAT: struct.Struct("<f"), TypeKind.DOUBLE: struct.Struct("<d")}
+_NUMBERS = (TypeKind.INTEGER, *_FLOAT_FORMATS)
+
+
+@ir_pass
+def fix_arguments(module: Module, variant: Function, facts: Facts) -> Facts:
+    """Returns the facts that it relies on."""
+    used = Facts()
+    for position, parameter in enumerate(parameters(module, variant), 1):
+        start, is_pointer = ARGUMENTS + parameter.offset, parameter.value.type.kind is TypeKind.POINTER
+        if not parameter.value.users:
+            continue
+        if parameter.is_aggregate:
+            for load, offset in list(_fields(module, parameter)):
+                used |= _fix(module, variant, load, start + offset, facts)
+        elif not is_pointer:
+            used |= _fix(module, variant, parameter.value, start, facts)
+        elif facts.value(start, _ALIGNMENT_BITS) == 0 and not variant.has_attribute("align", position):
+            variant.add_attribute("align", 1 << _ALIGNMENT_BITS, position)
+            used |= Facts.that(start, _ALIGNMENT_BITS, 0)
+    return used
+
+
+@ir_pass
+def fix_shape(module: Module, variant: Function, facts: Facts) -> Facts:
+    """Returns the facts that it relies on."""
+    reads: dict[str, list[Instruction]] = {}
+    for call in variant.instructions(Opcode.CALL):
+        reads.setdefault(call.callee.name.removeprefix(REGISTER_PREFIX), []).append(call)
+    used = Facts()
+    for start, register in ((GRID, "ctaid"), (BLOCK, "tid")):
+        for index, axis in enumerate("xyz"):
+            positions, sizes = reads.get(f"{register}.{axis}", []), reads.get(f"n{register}.{axis}", [])
+            size = facts.value(start + 4 * index, 32)
+            if size is None or not (positions or sizes):
+                continue
+            used |= Facts.that(start + 4 * index, 32, size)
+            for call in sizes:
+                call.replace(Value.integer(32, size))
+            for call in positions:
+                call.set_metadata("range", [Value.integer(32, 0), Value.integer(32, size)])
+    return used
+
+
+def _fields(module: Module, parameter: Parameter) -> Iterator[tuple[Instruction, int]]:
+    """The loads from fixed places of a structure that the kernel only reads."""
+    if not addresses.is_only_read(parameter.value):
+        return
+    pending = [(parameter.value, 0)]
+    while pending:
+        pointer, offset = pending.pop()
+        for user in pointer.using_instructions():
+            if user.opcode is Opcode.LOAD:
+                if 0 <= offset <= parameter.size - module.layout.size(user.type):
+                    yield user, offset
+            elif user.opcode is Opcode.GET_ELEMENT_PTR and user.indexed_type.width == 8:
+                step = user.operand(1).constant_integer
+                pending += [] if step is None else [(user, offset + step)]
+
+
+def _fix(module: Module, variant: Function, value: Value, offset: int, facts: Facts) -> Facts:
+    type = value.type
+    width = type.width or 8 * module.layout.size(type)
+    number = facts.value(offset, width)
+    if number is None or type.kind not in _NUMBERS or width > 64:
+        return Facts()
+    if type.kind in _FLOAT_FORMATS and not _is_ordinary(number, _FLOAT_FORMATS[type.kind]):
+        return Facts()
+    bits = Value.integer(width, number)
+    value.replace_uses(Builder(variant.entry.first).cast(Opcode.BITCAST, bits, type))
+    return Facts.that(offset, width, number)
+
+
+def _is_ordinary(bits: int, form: struct.Struct) -> bool:
+    """With the others LLVM would drop operations or make NaNs, and either can change a NaN's bits."""
+    (number,) = form.unpack(bits.to_bytes(form.size, "little"))
+    return math.isfinite(number) and abs(number) not in (0, 1)

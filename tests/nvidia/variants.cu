@@ -1,0 +1,78 @@
+// Makes the launches that its arguments name, in order, and prints the status of each.
+#include <cuda.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <string>
+
+struct Fields {
+  char unused;
+  int step;
+};
+
+// Its blocks are light, and it counts down from `from`.
+extern "C" __global__ void shift(float *to, const float *from, int count, float factor, Fields fields) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) to[i] = from[-long(i % fields.step)] * factor;
+}
+
+extern "C" __global__ void idle() {}
+
+constexpr int length = 1 << 22;
+volatile sig_atomic_t heard_of_child = false;
+
+cudaError_t launch(const std::string &how, float *first, float *second) {
+  float *to = first, *from = second + 8, factor = 3;
+  dim3 grid(length / 128), block(128);
+  Fields fields{1, 4};
+  int count = length;
+  cudaStream_t stream = nullptr;
+  if (how == "count") count--;
+  if (how == "factor") factor = 3.0000002f;
+  if (how == "field") fields.step++;
+  if (how == "unused") fields.unused++;
+  if (how == "grid") grid.x--;
+  if (how == "block") block.y++;
+  if (how == "misaligned") to++;
+  if (how == "moved") to += 4;
+  if (how == "shared") from = first + length + 8;
+  if (how == "end") from = first + length + 16;
+  if (how == "unknown") from = reinterpret_cast<float *>(16);
+  if (how == "captured")
+    cudaStreamCreate(&stream), cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  if (how == "raised") cudaFuncSetAttribute(shift, cudaFuncAttributeMaxDynamicSharedMemorySize, 64 << 10);
+  shift<<<grid, block, how == "raised" || how == "too_much" ? 64 << 10 : 0, stream>>>(to, from, count, factor,
+                                                                                      fields);
+  return cudaGetLastError();
+}
+
+int look_up_variant() {
+  CUfunction function;
+  CUmodule module;
+  cudaGetFuncBySymbol(&function, (const void *)shift);
+  cuFuncGetModule(&module, function);
+  return cuModuleGetFunction(&function, module, "shift$1");
+}
+
+int main(int count, char **arguments) {
+  signal(SIGCHLD, [](int) { heard_of_child = true; });
+  float *first, *second;
+  cudaMalloc(&first, (length + 16) * sizeof(float));
+  cudaMalloc(&second, 64);
+  for (int index = 1; index < count; index++) {
+    const std::string word = arguments[index];
+    if (word == "pause") {
+      fflush(stdout);
+      getchar();
+    } else if (word == "children") {
+      printf("%d\n", heard_of_child || waitpid(-1, nullptr, WNOHANG) != -1 || errno != ECHILD);
+    } else if (word == "idle") {
+      idle<<<1, 1>>>();
+    } else {
+      printf("%d\n", word == "look_up" ? look_up_variant() : launch(word, first, second));
+    }
+  }
+}
