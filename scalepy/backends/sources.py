@@ -25,7 +25,7 @@ def with_probes(binary: bytes, purpose: str, target: Target) -> Path:
             fatbin.pack([_compile(source, purpose, replace(target, capability=source.capability))])
         )
 
-    key = [stamp_tools([target]), purpose, str(source.capability), source.code]
+    key: list[str | bytes] = [stamp_tools([target]), purpose, str(source.capability), source.code]
     return cached(f"{purpose}.{target.name}.fatbin", key, build)
 
 

@@ -52,8 +52,10 @@ class Elf:
         headers = [_SECTION.unpack_from(self.data, position) for position in positions]
         names = headers[first[6] if names_index == _EXTENDED_INDEX else names_index][4]
         return [
-            Section(self._string(names + header[0]), *header[3:7], position)
-            for header, position in zip(headers, positions, strict=True)
+            Section(self._string(names + name), address, offset, size, link, position)
+            for (name, _, _, address, offset, size, link, *_), position in zip(
+                headers, positions, strict=True
+            )
         ]
 
     def _string(self, offset: int) -> str:

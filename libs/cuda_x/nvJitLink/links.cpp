@@ -110,8 +110,9 @@ CUjitInputType for_the_driver(nvJitLinkInputType type) {
 
 void add_nvidias_ir(nvJitLink &link, std::string code, const std::string &name) {
   require_or_log(link, can_read_nvidias_ir(), NVJITLINK_ERROR_INVALID_INPUT,
-                 name + " was not made by scalepy's NVRTC, and NVIDIA's LTO IR cannot be read without "
-                        "NVIDIA's nvJitLink beside the libnvvm that made it");
+                 name +
+                     " was not made by scalepy's NVRTC, and NVIDIA's LTO IR cannot be read without "
+                     "NVIDIA's nvJitLink beside the libnvvm that made it");
   link.nvidias_ir.push_back(std::move(code));
 }
 

@@ -39,7 +39,8 @@ template <class Function> Function *function_of_linker(const char *name) {
 
 bool link(nvJitLinkHandle handle, const std::vector<std::string> &inputs, std::string &ptx) {
   for (const std::string &input : inputs) {
-    if (NVIDIAS(nvJitLinkAddData)(handle, NVJITLINK_INPUT_LTOIR, input.data(), input.size(), "LTO")) return false;
+    if (NVIDIAS(nvJitLinkAddData)(handle, NVJITLINK_INPUT_LTOIR, input.data(), input.size(), "LTO"))
+      return false;
   }
   size_t size;
   if (NVIDIAS(nvJitLinkComplete)(handle) || NVIDIAS(nvJitLinkGetLinkedPtxSize)(handle, &size)) return false;

@@ -1,4 +1,5 @@
-// Only NVIDIA's nvJitLink reads the LTO IR that NVIDIA's libnvvm writes, as for Numba. It can give PTX for that.
+// Only NVIDIA's nvJitLink reads the LTO IR that NVIDIA's libnvvm writes, as for Numba. It can give PTX for
+// that.
 #pragma once
 
 #include <string>

@@ -115,8 +115,8 @@ std::string run_compiler(_nvrtcProgram &program, std::vector<std::string> argume
   const std::string fallbacks = workspace.path(std::string(fallback_folder));
   std::error_code is_gone;
   const std::string folder = std::filesystem::current_path(is_gone);
-  arguments.insert(arguments.begin(), {"nvcc", folder, "-D__CUDACC_RTC__", "-o", workspace.path("output"), "-I",
-                                       workspace.path(std::string(header_folder)), "-Xcompiler",
+  arguments.insert(arguments.begin(), {"nvcc", folder, "-D__CUDACC_RTC__", "-o", workspace.path("output"),
+                                       "-I", workspace.path(std::string(header_folder)), "-Xcompiler",
                                        "-iquote," + fallbacks + ",-idirafter," + fallbacks});
   // As for a file of the program's name.
   if (program.options.includes_source_folder)

@@ -60,7 +60,10 @@ void replace(const StaticRuntime &runtime, const ElfFile &file, const std::strin
   const Binding *const refused = new Binding{.symbol = "", .soname = soname, .refusal = lasting(refusal)};
   std::map<Address, const Binding *> bindings = {{runtime.starter, refused}};
   for (const auto &[symbol, address] : runtime.functions) {
-    bindings[address] = !runtime.obstacle.empty() ? refused : new Binding{.symbol = lasting(symbol), .soname = soname, .runtime_version = runtime.version};
+    bindings[address] =
+        !runtime.obstacle.empty()
+            ? refused
+            : new Binding{.symbol = lasting(symbol), .soname = soname, .runtime_version = runtime.version};
   }
 
   const Address first = bindings.begin()->first, end = bindings.rbegin()->first + sizeof(Jump);

@@ -149,7 +149,8 @@ Address starter_of(const Code &code, const Run &run) {
   std::map<size_t, size_t> callers;
   for (size_t function = run.first; function < run.end; ++function) {
     const std::vector<size_t> callees = code.callees(function);
-    if (callees.size() > 1 && ++callers[callees[1]] > (run.end - run.first) * 3 / 4) return code.start(callees[1]);
+    if (callees.size() > 1 && ++callers[callees[1]] > (run.end - run.first) * 3 / 4)
+      return code.start(callees[1]);
   }
   return code.start(run.state_getter);
 }

@@ -57,7 +57,8 @@ def specialized(
         if done.returncode:
             raise ScalepyError(f"ptxas failed: {done.stderr.decode(errors='replace').strip()}")
 
-    key = [virtual.source, virtual.target, *map(_spelled, wanted.values()), tools.llvm().identity]
+    key: list[str | bytes] = [virtual.source, virtual.target, tools.llvm().identity]
+    key += map(_spelled, wanted.values())
     (ptx,) = fatbin.unpack(cached("variants.image", key, compile).read_bytes())
     cubin = cached("variants.cubin", [*key, target.name, stamp(backend.tools())], assemble)
     return replace(cubin_image(ptx, target, cubin.read_bytes()), source_id=virtual.source_id)

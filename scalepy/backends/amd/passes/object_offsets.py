@@ -95,7 +95,8 @@ class Offsets:
 
 
 def _only_root(pointer: Value) -> Value | None:
-    seen, pending, roots = {pointer}, [pointer], []
+    seen, pending = {pointer}, [pointer]
+    roots: list[Value] = []
     while pending and len(roots) < 2:
         value = pending.pop()
         if (opcode := value.expression_opcode) not in _SOURCES:

@@ -369,7 +369,8 @@ class _Writer:
         if operation.startswith(intrinsics.HINTS):
             return [] if call.type.kind is TypeKind.VOID else self._read(Value.null(call.type))
         if operation.startswith("memcpy."):
-            self._memory.copy(call, *map(self._pointer, arguments[:2]), self._integer(arguments[2]))
+            target, source = map(self._pointer, arguments[:2])
+            self._memory.copy(call, target, source, self._integer(arguments[2]))
             return []
         if operation.startswith("vector.reduce."):
             lanes = [lane for argument in arguments for lane in self._read(argument)]

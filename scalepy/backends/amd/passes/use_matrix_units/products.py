@@ -49,10 +49,9 @@ class Multiplier:
             for warp, (rows, columns) in enumerate(
                 zip(in_runs(a, len(a) // warps), in_runs(b, len(b) // warps), strict=True)
             ):
-                for part in zip(
-                    *(in_runs(each, self._instruction.words) for each in (rows, columns)), strict=True
-                ):
-                    sums[warp] = self._accumulate(*part, sums[warp])
+                words = self._instruction.words
+                for a_part, b_part in zip(in_runs(rows, words), in_runs(columns, words), strict=True):
+                    sums[warp] = self._accumulate(a_part, b_part, sums[warp])
         if saturates:
             add = self._module.intrinsic("llvm.sadd.sat", [self._total])
             sums = [
