@@ -64,7 +64,8 @@ def test_the_variant_is_hidden_and_spares_registered_memory(tmp_path):
 
 def test_line_information_changes_no_instruction(program, tmp_path):
     def code_of(built):
-        ((image,),) = fatbin.find_all(built.read_bytes())
+        (images,) = fatbin.find_all(built.read_bytes())
+        (image,) = (each for each in images if each.kind is fatbin.Kind.AMD)
         return Elf(image.code).contents(".text"), image.kernels
 
     assert code_of(build(SOURCE, tmp_path / "lines.o", [WAVE32], ["-lineinfo", "-c"])) == code_of(program)

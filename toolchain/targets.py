@@ -1,6 +1,7 @@
 """The tables of GPU targets. `scalepy.backends.registry` finds one by its name."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from . import abi
@@ -135,6 +136,18 @@ NVIDIA_TARGETS = tuple(
 )
 SPIRV_TARGET = Target("spirv", "spirv", abi.constant("default_capability"), static_shared_limit=48 << 10)
 EMULATED_TARGETS = tuple(target for target in AMD_GPUS if target.emulated)
+
+
+def with_specific_features(names: Iterable[str], source: str) -> list[str]:
+    """The targets for a source that may have code for sm_90a or the like.
+
+    That runs on the same GPUs as sm_90, but its PTX on no later ones.
+    """
+    chosen = set(names)
+    for capability, _ in abi.rows("nvidia_gpus"):
+        if f"sm_{capability}" in chosen and f"__CUDA_ARCH_FEAT_SM{capability}_ALL" in source:
+            chosen = chosen - {f"sm_{capability}"} | {f"sm_{capability}a", f"compute_{capability}"}
+    return sorted(chosen)
 
 
 def capability_setting() -> str:

@@ -23,7 +23,7 @@ Rule = Callable[[Modifiers], str | None]
 
 _SLOT = re.compile(r"(\{?)\.([\w:@]+)\}?")
 _ORDERED = frozenset({*SCALARS, "row", "col"})
-_REPEATABLE = frozenset({"approx", "sat", "shiftamt", "uni"})  # ptxas lets these appear twice
+_REPEATABLE = frozenset({"approx", "relu", "sat", "shiftamt", "uni"})  # ptxas lets these appear twice
 
 
 class Slot(NamedTuple):

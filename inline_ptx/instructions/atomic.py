@@ -65,7 +65,8 @@ def update(op: Operation, pointer: Value, value: Value) -> Value:
         name = f"f{name}"
     elif name in ("min", "max") and not value.signed:
         name = f"u{name}"
-    if value.type == "float" and pointer.type != pointer_type("shared"):
+    # A bulk reduction keeps denormals.
+    if value.type == "float" and pointer.type != pointer_type("shared") and op.opcode != "cp":
         return _add_flushing(op, pointer, value)
     return op.ir.read_modify_write(_OPERATIONS.get(name, name), pointer, value, _ordering(op))
 

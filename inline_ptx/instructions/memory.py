@@ -302,7 +302,7 @@ def save_stack(op: Operation) -> None:
     op.write(op.ir.call("llvm.stacksave.p5", _STACK).reinterpret(op.type().ir))
 
 
-@forms.add("stackrestore.type", "type", since=52, type="u32 u64")
+@forms.add("stackrestore.type", "register type", since=52, type="u32 u64")
 def restore_stack(op: Operation) -> None:
     op.ir.call("llvm.stackrestore.p5", "void", op.read(0).reinterpret(_STACK))
 

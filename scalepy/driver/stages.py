@@ -248,7 +248,9 @@ def _embed(*arguments: str) -> None:
     on_host = [HostKernel(**fields) for fields in json.loads(Path(kernels).read_text())]
     binary = Path(device).read_bytes()
     images = fatbin.unpack(binary)
-    diagnostics = agreement.check(on_host, images)
+    # Beside finished code, bitcode is only the checker's source, and lists no kernels.
+    finished = [image for image in images if image.kind is not fatbin.Kind.BITCODE]
+    diagnostics = agreement.check(on_host, finished or images)
     raise_errors(diagnostics)
     if "--warnings" not in given:
         sys.stderr.writelines(f"{warning}\n" for warning in diagnostics)

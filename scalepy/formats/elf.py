@@ -84,13 +84,14 @@ class Elf:
             raise ScalepyError("the ELF file is truncated or corrupt") from None
 
     def symbol_contents(self, wanted: set[str]) -> dict[str, bytes]:
-        """The bytes of symbols that a relocatable object defines."""
+        """The bytes of symbols that the file defines."""
         symbols = zip(self.symbols(), _SYMBOL.iter_unpack(self.contents(".symtab")), strict=True)
-        return {
-            name: self.data[(start := self.sections[section].offset + value) : start + size]
-            for (name, _), (_, _, _, section, value, size) in symbols
-            if name in wanted
-        }
+        found = {}
+        for (name, _), (_, _, _, index, value, size) in symbols:
+            if name in wanted:
+                start = self.sections[index].offset + value - self.sections[index].address
+                found[name] = self.data[start : start + size]
+        return found
 
     def functions(self) -> dict[str, bytes]:
         """The code of each in a linked file, which has it all in .text."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .api import chain, context, llvm, sized
 from .builder import Builder
+from .lines import UNIT_OPERAND
 from .module import Module
 from .values import Block, Function, Instruction, Value, Variable, wrap
 
@@ -24,10 +25,9 @@ class Declaration(NamedTuple):
 
 
 def has_variables(function: Function) -> bool:
-    """Whether it has more than line tables, whose functions have an empty list of types."""
-    type = llvm.GetOperand(llvm.MetadataAsValue(context(), llvm.GetSubprogram(function.reference)), 4)
-    types = type and llvm.GetOperand(type, llvm.GetMDNodeNumOperands(type) - 1)
-    return bool(types and llvm.GetMDNodeNumOperands(types))
+    """Whether it has more than line tables. LLVM's C API tells that only in the text of its unit."""
+    description = llvm.MetadataAsValue(context(), llvm.GetSubprogram(function.reference))
+    return "emissionKind: FullDebug" in str(Value(llvm.GetOperand(description, UNIT_OPERAND)))
 
 
 def place_of(instruction: Instruction) -> Place | None:

@@ -7,7 +7,7 @@ from .values import Function, Instruction
 
 _NAME = "scalepy.empty_body"
 # Among the operands of a function's description.
-_UNIT = 5
+UNIT_OPERAND = 5
 # "For profiling" keeps the name of a function into which nothing is inlined.
 _TEXT = """
 define void @{stub}() !dbg !2 {{
@@ -65,7 +65,9 @@ def _share_unit(source: Function, target: Function) -> None:
     theirs, ours = (
         llvm.MetadataAsValue(context(), llvm.GetSubprogram(each.reference)) for each in (source, target)
     )
-    llvm.ReplaceMDNodeOperandWith(ours, _UNIT, llvm.ValueAsMetadata(llvm.GetOperand(theirs, _UNIT)))
+    llvm.ReplaceMDNodeOperandWith(
+        ours, UNIT_OPERAND, llvm.ValueAsMetadata(llvm.GetOperand(theirs, UNIT_OPERAND))
+    )
 
 
 def _escape(text: str) -> str:

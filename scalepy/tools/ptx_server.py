@@ -91,7 +91,8 @@ def _link(_: Path, target: Target, *files: str) -> bytes:
         return fatbin.pack([image])
     # Programs keep the result in caches of their own, and may load it later on another GPU.
     text, name = sources[0].text.encode("latin-1") + b"\0", f"compute_{image.capability}"
-    return fatbin.pack([image, replace(image, kind=fatbin.Kind.PTX, target=name, code=text, kernels=())])
+    portable = replace(image, kind=fatbin.Kind.PTX, target=name, code=text, kernels=())
+    return fatbin.pack([image, portable], "default")
 
 
 _REQUESTS: dict[str, Callable[..., bytes]] = {"module": _module, "part": _part, "link": _link}

@@ -173,7 +173,7 @@ def readers(tmp_path_factory):
     ]
     flags = ["-std=c++20", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
     flags += [
-        *(f"-I{libs / name}" for name in ("emulator", "runtime", "include")),
+        *(f"-I{libs / name}" for name in ("emulator", "runtime", "include", ".")),
         "-ffunction-sections",
         "-Wl,--gc-sections",
     ]

@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from scalepy.formats import fatbin
+from scalepy.formats.elf import Elf
 from scalepy.toolchain import tools
 from tests.support import needs_ptxas, nvcc, scalepy
 
 pytestmark = [needs_ptxas, pytest.mark.xdist_group("double")]
 
+SOURCE = Path(__file__).with_name("variants.cu")
 GENERAL, FIXED, APART = "shift", "shift$1", "shift$2"
 # A compiler that never gets anything done.
 IDLE = shutil.which("true")
@@ -23,7 +26,7 @@ MAX_THREADS, SHARED_BYTES, STACK_BYTES = "0", "1", "3"
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
     path = tmp_path_factory.mktemp("variants") / "program"
-    nvcc("-arch=sm_90", Path(__file__).with_name("variants.cu"), "-lcuda", "-o", path)
+    nvcc("-arch=sm_90", SOURCE, "-lcuda", "-o", path)
     return path
 
 
@@ -70,6 +73,19 @@ def chosen(play, served, tmp_path):
 )
 def test_a_condition_that_just_fails(chosen, launch, function):
     assert chosen("usual", launch, "usual") == [APART, function, APART]
+
+
+def test_line_information_changes_no_variant(served, double, tmp_path):
+    def code_in(cache):
+        (entry,) = cache.glob("*-sm_90.fatbin")
+        cubin = Elf(fatbin.unpack(entry.read_bytes())[0].code)
+        return [cubin.contents(f".text.{name}") for name in (GENERAL, FIXED, APART)]
+
+    nvcc("-arch=sm_90", "-lineinfo", SOURCE, "-lcuda", "-o", tmp_path / "lines")
+    double.run([tmp_path / "lines", "usual"], SCALEPY_CACHE=str(tmp_path), SCALEPY_COMMAND=IDLE)
+    specialize(tmp_path)
+    assert all(code_in(served))
+    assert code_in(tmp_path) == code_in(served)
 
 
 def test_memory_that_may_have_two_addresses_is_not_apart(chosen):

@@ -428,14 +428,13 @@ def test_probe_lines():
         }"""
     module = parse(text + LINES)
     (outline,) = probe_lines.run(module)
-    assert [place.line for place in outline.lines] == [4, 5, 6]
+    assert [place.line for place in outline.lines] == [5, 6]
     assert [size for _, size in outline.locals] == [4]
     assert holds(
         printed(module),
         *map(probe, ("enter", "variable", "line")),
-        probe("line", 0, 1),
         "store",
-        probe("line", 0, 2),
+        probe("line", 0, 1),
         probe("leave"),
     )
 

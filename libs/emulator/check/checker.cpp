@@ -181,5 +181,7 @@ std::unique_ptr<Tool> tool_for(const Launch &launch, Work *work) {
 
 extern "C" scalepy::Checker *scalepy_checker() {
   using namespace emulator;
-  return settings().tool == Settings::Tool::kCheck ? &immortal<check::Listener>() : nullptr;
+  if (settings().tool != Settings::Tool::kCheck) return nullptr;
+  Mapping::reuses_addresses = false;  // or a stale pointer could lead into a later allocation
+  return &immortal<check::Listener>();
 }

@@ -4,7 +4,6 @@
 #include <mutex>
 #include <new>
 
-#include "machine/settings.h"
 #include "machine/support.h"
 #include "os/system.h"
 
@@ -69,8 +68,7 @@ Mapping::Mapping(size_t size, GpuSet gpus, bool host_visible) : size_(size) {
 
 Mapping::~Mapping() {
   PageTable::unmap(data_, size_);
-  // The checker must be able to tell a stale pointer, so no address is used twice.
-  if (settings().tool == Settings::Tool::kCheck && os::make_inaccessible(reservation_)) return;
+  if (!reuses_addresses && os::make_inaccessible(reservation_)) return;
   os::release(reservation_);
 }
 

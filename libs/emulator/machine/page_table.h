@@ -63,6 +63,8 @@ class Mapping {
   uint64_t address() const { return reinterpret_cast<uint64_t>(data_); }
   size_t size() const { return size_; }
 
+  static inline std::atomic<bool> reuses_addresses = true;
+
  private:
   std::span<std::byte> reservation_;
   std::byte *data_;

@@ -4,6 +4,7 @@ A function of the mirror has an instruction for each line of the original. There
 happens next, and calls another function, goes to another line or returns.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from scalepy.ir import (
@@ -97,9 +98,13 @@ class _Mirrored:
         self._bind_variables(entry, outline, copies)
         starts = [self.function.append_block() for _ in outline.lines]
         self._padding, self._dispatch, leaving = (self.function.append_block() for _ in range(3))
-        Builder(entry).jump(starts[0])
-        for start, place in zip(starts, outline.lines, strict=True):
-            self._add_line(start, place)
+        # The prologue, after which a debugger shows the arguments, ends at the first instruction with a line.
+        self._builder(entry, outline.lines[0]).jump(starts[0])
+        middles: dict[int, dict[int, Block]] = defaultdict(dict)
+        for number, place in enumerate(outline.lines):
+            middles[place.line][number] = self.function.append_block()
+        for number, (start, place) in enumerate(zip(starts, outline.lines, strict=True)):
+            self._add_line(start, middles[place.line][number], place, middles[place.line])
         # A debugger stops where a line starts. The dispatch has none, and so is the middle of the padding's.
         first = outline.lines[0]
         builder = self._builder(self._padding, first)
@@ -137,18 +142,21 @@ class _Mirrored:
         # The answer is always the first line.
         self._call_emulator(builder, _NEXT, Type.pointer(), [self._line])
 
-    def _add_line(self, start: Block, place: debugging.Place) -> None:
-        asking, calling = self.function.append_block(), self.function.append_block()
+    def _add_line(
+        self, start: Block, asking: Block, place: debugging.Place, same_line: dict[int, Block]
+    ) -> None:
+        """Another part of the same line is entered past its start, so that a step does not end there."""
+        calling, going_on = self.function.append_block(), self.function.append_block()
         builder = self._builder(start, place)
         builder.store(Value.integer(32, 0), self._line)
         builder.jump(asking)
         builder = self._builder(asking, place)
         callee = self._call_emulator(builder, _NEXT, Type.pointer(), [self._line])
-        builder.branch(
-            builder.compare(Predicate.NE, callee, Value.null(Type.pointer())), calling, self._dispatch
-        )
+        builder.branch(builder.compare(Predicate.NE, callee, Value.null(Type.pointer())), calling, going_on)
+        builder = self._builder(going_on, place)
+        builder.switch(builder.load(Type.integer(32), self._line), same_line, self._dispatch)
         builder = self._builder(calling, place)
         builder.call_value(Type.function(Type.void()), callee, [])
         builder.jump(asking)
-        for block in (start, asking, calling):
+        for block in (start, asking, calling, going_on):
             block.move_before(self._padding)

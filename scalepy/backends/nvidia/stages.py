@@ -111,7 +111,7 @@ class NvidiaCompilation(Compilation):
         is_closed = not settings.is_exported and not interface.device_runtime(module)
         # Of several files, some may allow the fusing that others forbid.
         is_settled = self.fuses_in_ir or (settings.separate_multiply_add and not settings.is_linked)
-        if not (is_closed and is_settled and module.kernels) or settings.line_info:
+        if not (is_closed and is_settled and module.kernels) or settings.has_variables:
             return b""
         module.forget_source_file()
         source = f"{identity.files()}\n{settings}\n".encode() + module.bitcode()

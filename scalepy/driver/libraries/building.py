@@ -19,6 +19,7 @@ from scalepy.toolchain.cache import cached, stamp
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import LIBRARY_SOURCES, native_folder
 from scalepy.toolchain.system.host import processors
+from scalepy.toolchain.targets import with_specific_features
 
 from . import entries, records
 from .records import Library
@@ -87,13 +88,6 @@ def _key(targets: Sequence[str]) -> list[str]:
     return [stamp_tools(chosen), stamp(others), str(native_folder())]
 
 
-def _best_for(source: Path, targets: Sequence[str]) -> list[str]:
-    """sm_90a runs on the same GPUs as sm_90, but its PTX on no later ones."""
-    if "sm_90" not in targets or "__CUDA_ARCH_FEAT_SM90_ALL" not in source.read_text():
-        return list(targets)
-    return sorted({*targets, "sm_90a", "compute_90"} - {"sm_90"})
-
-
 def _object(source: Path, targets: Sequence[str]) -> Path:
     """Only a .cu file has kernels, and so depends on the targets."""
     text, name = entries.unit(source), f"{source.parent.name}-{source.stem}"
@@ -106,7 +100,7 @@ def _object(source: Path, targets: Sequence[str]) -> Path:
         with tempfile.TemporaryDirectory(prefix="scalepy-") as scratch:
             unit, compiled, hiding = (Path(scratch, name + end) for end in (source.suffix, ".o", "-hiding.o"))
             unit.write_text(text)
-            chosen = ",".join(_best_for(source, targets))
+            chosen = ",".join(with_specific_features(targets, source.read_text()))
             _run(*_NVCC, f"--targets={chosen}", *_FLAGS, "-c", unit, "-o", compiled)
             # The standard library's templates are visible whatever the flags say.
             defined = _run("nm", "--defined-only", "--extern-only", "--portability", compiled).splitlines()

@@ -50,7 +50,7 @@ def _probe(module: Module, function: Function, number: int) -> Outline:
     for index, storage in enumerate([*(each.storage for each, _ in locals), *globals]):
         prober.add("variable", detail=index, address=storage)
     prober.add("line", detail=0)
-    lines = {debugging.start_of(function): 0}
+    lines = {debugging.place_of(first) or debugging.start_of(function): 0}
     _probe_lines(module, instructions, lines)
     for leaving in function.instructions(Opcode.RET):
         Prober(module, leaving).add("leave")

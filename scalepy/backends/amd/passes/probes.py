@@ -1,14 +1,16 @@
 """Writes the probes of libs/abi/probes.def, for the passes that place them.
 
 Until optimisation is over, a probe is a call that touches no memory of the program's. It may not return, so
-nothing that follows it, however undefined, lets the optimiser drop it.
+nothing that follows it, however undefined, lets the optimiser drop it. At a line's, though, the debugger
+may read and write any variable.
 """
 
 from scalepy.ir import Builder, Instruction, Module, Opcode, Type, TypeKind, Value
 from scalepy.ir.spaces import GENERIC
 from scalepy.toolchain import abi
 
-_PLAIN, _CONVERGENT = "scalepy.probe", "scalepy.probe.convergent"
+_PLAIN, _CONVERGENT, _PAUSE = "scalepy.probe", "scalepy.probe.convergent", "scalepy.probe.pause"
+_FUNCTIONS = {"barrier": _CONVERGENT, "meeting": _CONVERGENT, "line": _PAUSE}
 _OWN_MEMORY_ONLY = 0b1100
 
 
@@ -41,24 +43,24 @@ class Prober:
             address or Value.undefined(Type.integer(64)),
             value or Value.undefined(Type.integer(32)),
         ]
-        is_convergent = names.startswith(("barrier", "meeting"))
-        function = self._module.declare(
-            _CONVERGENT if is_convergent else _PLAIN, Type.void(), [each.type for each in arguments]
-        )
+        name = _FUNCTIONS.get(names.split()[0], _PLAIN)
+        function = self._module.declare(name, Type.void(), [each.type for each in arguments])
         for attribute in ("nounwind", "nofree", "nocallback", "nomerge"):
             function.add_attribute(attribute)
-        function.add_attribute("memory", _OWN_MEMORY_ONLY)
-        if is_convergent:
+        if name != _PAUSE:
+            function.add_attribute("memory", _OWN_MEMORY_ONLY)
+        if name == _CONVERGENT:
             function.add_attribute("convergent")
         self.builder.call(function, arguments)
 
 
 def spell_out(module: Module) -> None:
     """Turns the calls into assembly."""
-    for call in module.calls(_PLAIN) + module.calls(_CONVERGENT):
+    for call in module.calls(_PLAIN) + module.calls(_CONVERGENT) + module.calls(_PAUSE):
         *words, address, value = call.arguments
         numbers = ", ".join([str(number("marker")), *(str(word.constant_integer) for word in words)])
         type = Type.function(Type.void(), [address.type, value.type])
-        text = Value.inline_asm(type, f".long {numbers}\nv_lshlrev_b64_e64 $0, $1, $0", "v,v", True)
+        constraints = "v,v,~{memory}" if call.callee.name == _PAUSE else "v,v"
+        text = Value.inline_asm(type, f".long {numbers}\nv_lshlrev_b64_e64 $0, $1, $0", constraints, True)
         Builder(call).call_value(type, text, [address, value]).add_attribute("convergent")
         call.erase()
