@@ -10,6 +10,7 @@ from scalepy.backends.amd.passes import (
     apply_denormal_modes,
     apply_register_limits,
     bound_scheduling,
+    combine_atomics,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -98,6 +99,25 @@ def test_bound_scheduling(parts, barriers):
     stores = "store volatile i32 0, ptr %place\n" * (parts * bound_scheduling.PART)
     result = after(bound_scheduling.run, f"define void @f(ptr %place) {{ {stores} ret void }}")
     assert result.count("call void @llvm.amdgcn.sched.barrier(i32 0)") == barriers
+
+
+@pytest.mark.parametrize(("target", "sums_left"), [("gfx1100", 1), ("gfx942", 2)])
+def test_combine_atomics(target, sums_left):
+    text = """
+        define amdgpu_kernel void @f(ptr addrspace(1) %p) {
+          %count = atomicrmw add ptr addrspace(1) %p, i32 3 syncscope("agent") monotonic
+          %same = atomicrmw fadd ptr addrspace(1) %p, float 0.5 syncscope("agent") monotonic
+          %lane = call i32 @llvm.amdgcn.workitem.id.x()
+          %own = getelementptr float, ptr addrspace(1) %p, i32 %lane
+          %apart = atomicrmw fadd ptr addrspace(1) %own, float 0.5 syncscope("agent") monotonic
+          ret void
+        }"""
+    module = parse(text, AMDGPU)
+    combine_atomics.run(module, Machine("AMDGPU", MACHINE.triple, target), find_target(target))
+    result = printed(module)
+    assert holds(result, "ctpop", "mul i32 3")
+    assert "fmul" not in result
+    assert (result.count("atomicrmw fadd"), result.count("= cmpxchg")) == (sums_left, 2 - sums_left)
 
 
 def test_define_builtins():

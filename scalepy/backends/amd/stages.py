@@ -28,6 +28,7 @@ from .passes import (
     apply_denormal_modes,
     apply_register_limits,
     bound_scheduling,
+    combine_atomics,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -147,7 +148,7 @@ class AmdCompilation(Compilation):
 
     @cached_property
     def _machine(self) -> Machine:
-        Machine.configure(*_TUNING)
+        Machine.configure(*_TUNING, combine_atomics.NOT_IN_THE_CODE_GENERATOR)
         features = ",".join(extra_features(self.target))
         return Machine("AMDGPU", TRIPLE, self.target.name, features, assembles=True)
 
@@ -192,6 +193,7 @@ class AmdCompilation(Compilation):
         # LLVM 22 would sink one of these into a branch that only some of its lanes take.
         has_wmma = any(function.name.startswith(_WAVE_MATRIX_PRODUCTS) for function in module.functions)
         Machine.configure(f"-disable-machine-sink={int(has_wmma)}")
+        combine_atomics.run(module, self._machine, self.target)
         bound_scheduling.run(module)
         machine, callee_bytes = self._machine, stack_sizes.largest_callee(module)
         if strides.has_too_many(module):

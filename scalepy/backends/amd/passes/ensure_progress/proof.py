@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scalepy.analysis.flow import Flow, Loop
+from scalepy.backends.amd import uniformity
 from scalepy.ir import Block, Function, Instruction, Machine, Module, Opcode, Value
 from scalepy.ir.spaces import GENERIC
 from scalepy.passes.progress import effects, meetings
 
-from . import events, uniformity
+from . import events
 from .absence import Absence, last_gatherings
 from .events import Events, union
 

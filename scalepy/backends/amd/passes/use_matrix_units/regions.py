@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from scalepy.analysis.flow import CANONICAL_FORM, Flow, Loop
 from scalepy.backends.amd.passes.ensure_progress.absence import Absence
-from scalepy.backends.amd.passes.ensure_progress.uniformity import divergent_branches
+from scalepy.backends.amd.uniformity import divergent_branches
 from scalepy.ir import Block, Builder, Function, Instruction, Machine, Module, Opcode, Predicate, Type, Value
 from scalepy.ir.edits import copy_blocks, split_before
 

@@ -1,6 +1,6 @@
 """LLVM's uniformity analysis for AMDGPU. The C API reaches it through the pass that notes its findings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 
 from scalepy.ir.builder import Builder
@@ -49,6 +49,25 @@ def divergent_branches(
                 probes[instruction] = stand_in(instruction, source)
         module.run_on(function, "amdgpu-annotate-uniform", machine)
         return _take_annotations(function)
+
+
+def with_one_address(
+    module: Module, machine: Machine, function: Function, accesses: Sequence[Instruction]
+) -> list[Instruction]:
+    """Those whose first operand is the same in all lanes. LLVM notes that of the address of a load."""
+    if not accesses:
+        return []
+    addresses = [Builder(each).freeze(each.operand(0)) for each in accesses]
+    loads = [Builder(each).load(each.type, place) for each, place in zip(accesses, addresses, strict=True)]
+    module.run_on(function, "amdgpu-annotate-uniform", machine)
+    found = []
+    for access, address, load in zip(accesses, addresses, loads, strict=True):
+        assert isinstance(address, Instruction)
+        found += [access] if address.metadata(_UNIFORM) else []
+        load.erase()
+        address.erase()
+    _take_annotations(function)
+    return found
 
 
 def _take_annotations(function: Function) -> set[Block]:
