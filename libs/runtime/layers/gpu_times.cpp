@@ -132,7 +132,7 @@ std::string name_of(CUfunction function) {
   const char *symbol = "";
   next().FuncGetName(&symbol, function);
   const std::unique_ptr<char, void (*)(void *)> text(
-      std::string_view(symbol).starts_with("_Z") ? abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
+      std::string_view(symbol).starts_with("_Z") ? ::abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr)
                                                  : nullptr,
       std::free);
   return text ? text.get() : symbol;
