@@ -9,8 +9,11 @@ FORMATTED := $(shell find libs benchmarks examples -name '*.h' -o -name '*.cpp' 
 # For their exported symbols, with which ours are compared.
 NVIDIA_LIBRARIES := nvidia-cublas==13.1.0.3 nvidia-cufft==12.0.0.61 nvidia-curand==10.4.0.35 nvidia-cusparse==12.6.3.3 nvidia-cusolver==12.0.4.66 nvidia-cudnn-cu13==9.20.0.48 nvidia-nccl-cu13==2.27.7
 MANYLINUX := build/manylinux
+# conda-forge's package of an OpenCL driver: pocl-cpu, or intel-opencl-rt.
+OPENCL ?= pocl-cpu
+OPENCL_HOME := $(CURDIR)/build/$(OPENCL)
 
-.PHONY: demo test test-install test-shipping test-abi test-all test-llama test-rocm wheel report lint clean
+.PHONY: demo test test-install test-shipping test-abi test-opencl test-all test-llama test-rocm wheel report lint clean
 
 demo: $(VENV)/installed
 	$(BIN)/scalepy run examples/histogram.cu
@@ -43,6 +46,12 @@ test-shipping: $(VENV)/installed
 # The checks against NVIDIA's and AMD's headers that `make test` leaves out.
 test-abi: $(VENV)/triton
 	$(PYTEST) -m slow tests/abi
+
+# With MARKS='' it runs all the programs and recordings.
+MARKS ?= not slow
+test-opencl: $(VENV)/installed $(OPENCL_HOME)/installed
+	OCL_ICD_VENDORS=$(OPENCL_HOME)/etc/OpenCL/vendors LD_LIBRARY_PATH=$(OPENCL_HOME)/lib \
+	  $(PYTEST) -m '$(MARKS)' -k opencl tests/opencl tests/test_recorded.py
 
 test-all: $(VENV)/triton
 	$(BIN)/pip install --quiet --no-deps $(NVIDIA_LIBRARIES)
@@ -79,6 +88,10 @@ $(MANYLINUX)/installed:
 	sed -i 's/-rpath [^ }]*//' $(MANYLINUX)/lib/gcc/*/*/specs
 	$(PYTHON) -m venv $(MANYLINUX)/venv
 	$(MANYLINUX)/venv/bin/pip install --quiet auditwheel patchelf
+	touch $@
+
+$(OPENCL_HOME)/installed:
+	micromamba create --yes --quiet --prefix $(OPENCL_HOME) --channel conda-forge $(OPENCL) ocl-icd
 	touch $@
 
 # Its wheel also holds AMD's headers.

@@ -76,7 +76,10 @@ struct __SCALEPY_PAIR_ABI __align__(4) _Pair {
   _Pair &operator=(const _Pair &) = default;
   __host__ __device__ constexpr _Pair(const _Single &first, const _Single &second) : x(first), y(second) {}
   __SCALEPY_HOST_DEVICE _Pair(const _PairRaw &raw) : x(_SingleRaw{raw.x}), y(_SingleRaw{raw.y}) {}
-  __SCALEPY_HOST_DEVICE _Pair &operator=(const _PairRaw &raw) { return *this = _Pair(raw); }
+  // A template, so that `pair = {}` chooses the other.
+  template <class = void> __SCALEPY_HOST_DEVICE _Pair &operator=(const _PairRaw &raw) {
+    return *this = _Pair(raw);
+  }
   __SCALEPY_HOST_DEVICE operator _PairRaw() const { return __scalepy::bit_cast<_PairRaw>(*this); }
 };
 #undef __SCALEPY_PAIR_ABI

@@ -38,6 +38,7 @@ template <class T> __global__ void use(T *memory, T passed, Holder<T> held) {
   T loaded;
   __nv_atomic_load(row, &loaded, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
   EXPECT(same(loaded, own));
+  if constexpr (sizeof(T) == 4) EXPECT(same(loaded = {}, T{}));
   EXPECT(same(__shfl_sync(~0u, own, 5, 8), number<T>(lane / 8 * 8 + 5)));
   EXPECT(same(__shfl_up_sync(~0u, own, 3), number<T>(lane < 3 ? lane : lane - 3)));
   EXPECT(same(__shfl_down_sync(~0u, own, 3), number<T>(lane > 28 ? lane : lane + 3)));
