@@ -5,6 +5,8 @@ sequences/nvidia.expected is the output of `interpreter 0 2000`, built by nvcc a
 `interpreter SEED 1 calls` under both runtimes.
 """
 
+from itertools import groupby
+
 import pytest
 
 from tests.support import HARDWARE, ROOT, WAVE32, build, output_of, skip_without
@@ -23,7 +25,13 @@ def interpreter(tmp_path_factory):
 @pytest.mark.parametrize("device", DEVICES)
 def test_sequences(interpreter, device, count):
     skip_without(device)
-    found = output_of([interpreter, 0, count], device).split()
     wanted = (FOLDER / "nvidia.expected").read_text().split()[:count]
+    found = []
+    for stalls, run in groupby(wanted, key=lambda digest: digest == "none"):
+        size = len(list(run))
+        is_left_out = stalls and device == "nvidia"
+        found += (
+            ["none"] * size if is_left_out else output_of([interpreter, len(found), size], device).split()
+        )
     pairs = enumerate(zip(wanted, found, strict=True))
     assert [seed for seed, (theirs, ours) in pairs if theirs not in (ours, "none")] == []

@@ -101,6 +101,19 @@ def test_fuse_products():
     assert "fmul" not in fused
 
 
+@pytest.mark.parametrize(("result", "is_fused"), [("%rest", True), ("%product", False)])
+def test_without_leave_a_product_is_fused_only_if_it_vanishes(result, is_fused):
+    """libdevice's powf subtracts a rounded product to find its error."""
+    text = f"""
+        define float @f(float %x, float %y) {{
+          %product = fmul float %x, %y
+          %rest = fsub float %x, %product
+          %r = fdiv float %rest, {result}
+          ret float %r
+        }}"""
+    assert ("llvm.fma" in after(fuse_products.run, text)) == is_fused
+
+
 def test_mark_read_only():
     body = "%v = load i32, ptr %from\n%w = load i32, ptr @table\nstore i32 %v, ptr %to"
     module, *_ = kernel(body, "ptr noalias %to, ptr noalias %from", "@table = constant i32 1")

@@ -57,7 +57,7 @@ void require_or_log(nvJitLink &link, bool condition, nvJitLinkResult status, con
 
 // The handle is given even if an option is refused, for the sake of its log.
 void create(nvJitLinkHandle *handle, uint32_t count, const char *const *options) {
-  require(handle && (count == 0 || options));
+  require(handle && options);
   nvJitLink &link = *(*handle = new nvJitLink);
   std::string_view architecture;
   for (const char *word : std::span(options, count)) {

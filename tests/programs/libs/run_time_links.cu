@@ -80,8 +80,9 @@ void link_two(const std::string &architecture) {
       {"-rdc=true", "-I/usr/local/cuda/include"});
   EXPECT(caller.ptx.size() == 1 && callee.link_time_code.empty());
   nvJitLinkHandle link;
-  FAILS(nvJitLinkCreate(&link, 0, nullptr), NVJITLINK_ERROR_MISSING_ARCH);
   const char *options[] = {"-lto", architecture.c_str()};
+  FAILS(nvJitLinkCreate(&link, 0, nullptr), NVJITLINK_ERROR_NULL_INPUT);
+  FAILS(nvJitLinkCreate(&link, 0, options), NVJITLINK_ERROR_MISSING_ARCH);
   OK(nvJitLinkCreate(&link, 2, options));
   OK(nvJitLinkAddData(link, NVJITLINK_INPUT_LTOIR, caller.link_time_code.data(), caller.link_time_code.size(),
                       "caller"));

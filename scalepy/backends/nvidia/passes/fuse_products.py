@@ -10,6 +10,8 @@ from collections.abc import Callable
 from scalepy.analysis.flow import Flow
 from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Value, ir_pass
 
+_MANY_USES = 4
+
 
 @ir_pass
 def run(module: Module) -> None:
@@ -32,7 +34,7 @@ def _fuse(module: Module, sum: Instruction, flow: Callable[[], Flow]) -> None:
     products = {
         side: product
         for side, term in enumerate(terms)
-        if (product := _product_in(term)) and _is_near(product, sum, flow)
+        if (product := _product_in(term)) and _is_near(product, sum, flow) and _may_fuse(product, sum)
     }
     if not products:
         return
@@ -57,6 +59,15 @@ def _product_in(term: Value) -> Instruction | None:
     return term if isinstance(term, Instruction) and term.opcode is Opcode.FMUL else None
 
 
+def _may_fuse(product: Instruction, sum: Instruction) -> bool:
+    """libdevice gives no leave. It counts on ptxas, which fuses a product only where that then vanishes."""
+    if product.may_contract and sum.may_contract:
+        return True
+    return _few_users(product) < _MANY_USES and all(
+        user.opcode in (Opcode.FADD, Opcode.FSUB) for user in product.using_instructions()
+    )
+
+
 def _is_near(product: Instruction, sum: Instruction, flow: Callable[[], Flow]) -> bool:
     """A product of another block is fused only where it then vanishes, and is not repeated in a loop."""
     if product.block == sum.block:
@@ -66,4 +77,4 @@ def _is_near(product: Instruction, sum: Instruction, flow: Callable[[], Flow]) -
 
 def _few_users(value: Value) -> int:
     """Counting all would take quadratic time."""
-    return value.count_uses(limit=4)
+    return value.count_uses(limit=_MANY_USES)
