@@ -74,3 +74,12 @@ def test_sanitizer(sanitizer, reports, tmp_path):
         log = scalepy("run", "--device", WAVE32, "--", program, mistake).stderr
         assert report in log
         assert "faulty.cu:" in log
+
+
+def test_random_numbers_take_no_logarithm(tmp_path):
+    """g++ works out the two that libstdc++ asks for with each number."""
+    (tmp_path / "a.cu").write_text("""
+        #include <random>
+        float draw(std::mt19937 &engine) { return std::uniform_real_distribution<float>(-1, 1)(engine); }""")
+    nvcc("--targets=gfx1100", "-O2", "-c", "a.cu", cwd=tmp_path)
+    assert "logl" not in host_output("nm", "--undefined-only", tmp_path / "a.o")

@@ -84,7 +84,9 @@ def test_drop_division_guards():
           %r = select i1 %is_zero, i32 -1, i32 %quotient
           ret i32 %r
         }"""
-    assert holds(after(drop_division_guards.run, text), "udiv i32 %x, %y", "ret i32 %quotient")
+    bare = after(drop_division_guards.run, text)
+    assert holds(bare, '"div.u32 $0, $1, $2;", "=r,r,r"(i32 %x, i32 %y)')
+    assert "select" not in bare and "udiv" not in bare
     assert "udiv i32 %x, %safe" in after(drop_division_guards.run, text.replace("i32 -1", "i32 0"))
 
 
@@ -180,6 +182,21 @@ def test_shield_floats():
     module.run("function(instcombine)")
     shield_floats.release(module, variant, behaviour)
     assert holds(printed(module), "load i32", "xor i32 1073741824", "sin.approx")
+
+
+def test_approximations_that_ptxas_may_join():
+    first = "%power = call float @llvm.nvvm.sin.approx.f(float %x)\n"
+    second = "%inverse = call float @llvm.nvvm.rcp.approx.ftz.f(float %passed)\nstore float %inverse, ptr %to"
+    _, joined, behaviour = kernel(f"{first}%passed = fneg float %power\n{second}", "ptr %to, float %x")
+    assert not shield_floats.is_possible(joined, behaviour)
+
+    through_memory = "store float %power, ptr %to\n%passed = load float, ptr %to\n"
+    module, variant, behaviour = kernel(first + through_memory + second, "ptr %to, float %x")
+    assert shield_floats.is_possible(variant, behaviour)
+    shield_floats.protect(module, variant, behaviour)
+    module.run("function(early-cse)")
+    shield_floats.release(module, variant, behaviour)
+    assert holds(printed(module), "sin.approx", "xor i32", "rcp.approx")
 
 
 def test_fold_blocks():

@@ -68,6 +68,10 @@ def run(module: Module) -> None:
     wrapper = module.add_function(_NAME, library.value_type)
     for call in calls:
         call.replace_operand(library, wrapper)
+        # As std::log does. With the series in it, LLVM would find it too long to inline.
+        only_passes_on = len(call.function.instructions()) == 2
+        if only_passes_on and not call.function.has_attribute("noinline"):
+            call.function.add_attribute("alwaysinline")
     module.link(Module.parse(_TEXT.format(name=_NAME, terms=_TERMS, steps="".join(steps))))
 
 

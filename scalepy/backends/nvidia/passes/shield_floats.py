@@ -3,6 +3,10 @@
 Both LLVM and ptxas give an approximation of a constant its exact value, and LLVM forgets to flush denormals.
 So each operand of such an operation is fenced while LLVM optimises. Where it has become a constant, or
 ptxas might yet find it to be one, it is then mixed with a zero that neither can know.
+
+ptxas also joins two approximations where it sees one take the other's result: 1 / exp2(x) becomes exp2(-x).
+What it sees may differ in a variant, so a kernel with such a pair gets none, and a pair that only a variant
+has is parted in the same way.
 """
 
 from scalepy.analysis import addresses
@@ -31,6 +35,10 @@ _ARITHMETIC = (
 )
 # IEEE 754 leaves these one result.
 _EXACT = tuple(f"llvm.{name}." for name in "fma fabs copysign floor ceil trunc rint sqrt".split())  # noqa: SIM905
+_COPYING = (
+    *(Opcode.PHI, Opcode.SELECT, Opcode.FNEG, Opcode.FREEZE, Opcode.BITCAST, Opcode.SHUFFLE_VECTOR),
+    *(Opcode.INSERT_ELEMENT, Opcode.EXTRACT_ELEMENT, Opcode.INSERT_VALUE, Opcode.EXTRACT_VALUE),
+)
 # One operand can decide the result, as in a product with zero.
 _ABSORBING = (
     *(Opcode.MUL, Opcode.AND, Opcode.OR, Opcode.SHL, Opcode.LSHR, Opcode.ASHR),
@@ -40,6 +48,9 @@ _ABSORBING = (
 
 def is_possible(kernel: Function, behaviour: Behaviour) -> bool:
     """Only floats can be fenced."""
+    results = _approximate_results(kernel, behaviour)
+    if any(behaviour.approximates(user) for each in results for user in each.using_instructions()):
+        return False
     return all(
         operand.is_constant or _is_float(operand.type)
         for operation in filter(behaviour.approximates, kernel.instructions(Opcode.CALL))
@@ -65,7 +76,7 @@ def release(module: Module, variant: Function, behaviour: Behaviour) -> None:
     """After the optimiser."""
     fences = [call for call in variant.instructions(Opcode.CALL) if call.callee.name.startswith(_FENCE)]
     approximated = {each for each in fences if any(map(behaviour.approximates, each.using_instructions()))}
-    foldable = _foldable(variant) if approximated else set()
+    foldable = _foldable(variant) | _approximate_results(variant, behaviour) if approximated else set()
     zero: Value | None = None
     for fence in fences:
         value = fence.operand(0)
@@ -77,6 +88,21 @@ def release(module: Module, variant: Function, behaviour: Behaviour) -> None:
 
 def _is_float(type: Type) -> bool:
     return (type.element if type.kind is TypeKind.VECTOR else type).kind in _FLOATS
+
+
+def _approximate_results(function: Function, behaviour: Behaviour) -> set[Value]:
+    """With their copies, of either sign."""
+    pending = list(
+        filter(behaviour.approximates, function.instructions(Opcode.CALL, Opcode.FDIV, Opcode.FREM))
+    )
+    found: set[Value] = set(pending)
+    while pending:
+        for user in pending.pop().using_instructions():
+            calls_a_copy = user.opcode is Opcode.CALL and user.callee.name.startswith((_FENCE, "llvm.fabs."))
+            if user not in found and (calls_a_copy or user.opcode in _COPYING):
+                found.add(user)
+                pending.append(user)
+    return found
 
 
 def _settled(function: Function) -> set[Value]:
