@@ -248,6 +248,22 @@ AROUND(bool, const CodeGen::CodeGenModule, MayDropFunctionReturn, const ASTConte
   return true;
 }
 
+RULE(qualified_overload, "A definition of `space::f` may add an overload to those that the namespace declares.");
+FunctionDecl *possible_overload = nullptr;
+AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const LookupResult &previous) {
+  possible_overload = !previous.empty() && function->getDeclContext()->isFileContext() ? function : nullptr;
+  next(self, function, previous);
+}
+AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator,
+       MultiTemplateParamsArg parameters, SkipBodyInfo *skipping, Sema::FnBodyKind kind) {
+  const Interception unmatched([](const Diagnostic &diagnostic) {
+    if (diagnostic.getID() != diag::err_member_decl_does_not_match || !possible_overload) return false;
+    possible_overload->InvalidDecl = false;
+    return true;
+  });
+  return next(self, scope, declarator, parameters, skipping, kind);
+}
+
 RULE(odd_main, "`main` may lack its return type, and have parameters of other types.");
 AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator,
        MultiTemplateParamsArg parameters, SkipBodyInfo *skipping, Sema::FnBodyKind kind) {

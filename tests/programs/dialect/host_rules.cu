@@ -64,6 +64,13 @@ int largest(int first, int second) {
 int count_of(int count, ...) { return count; }
 typedef int Lanes __attribute__((vector_size(16)));
 
+namespace space {
+template <class Value> __host__ __device__ Value sum(Value);
+}
+template <class Value> __host__ __device__ Value space::sum(Value first, Value second) {
+  return first + second;
+}
+
 main(unsigned count, char **) {
   printf("odd_main: %d\n", count);
   Macros().show(" on the host\n");
@@ -83,4 +90,5 @@ main(unsigned count, char **) {
   printf("target_pragmas: %d\n", largest(count, 6));
   const Lanes low = {1, 2, 3, 4}, high = {5, 6, 7, 8}, order = {6, 0, 9, 3};
   printf("shuffles: %d %d\n", __builtin_shuffle(low, order)[0], __builtin_shuffle(low, high, order)[0]);
+  printf("qualified_overload: %d\n", space::sum(3, 4));
 }
