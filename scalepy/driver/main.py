@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shlex
 import shutil
 import signal
 import sys
@@ -41,6 +42,12 @@ def nvcc(arguments: Sequence[str]) -> int:
         print(sccache.dry_run(arguments, root), file=sys.stderr)
         return 0
 
+    if options.has("run") and len(options.inputs) == 1 and (program := _built_program(options.inputs[0])):
+        if options.has("dryrun"):
+            print("#$", shlex.join(_running(program, options)), file=sys.stderr)
+            return 0
+        os.execv(COMMAND[0], _running(program, options))
+
     # nvcc's own --dryrun names temporary files too, and creates none.
     keep = options.has("keep", "save-temps")
     temporary = Path(os.environ.get("TMPDIR") or "/tmp", f"scalepy-{os.urandom(8).hex()}")
@@ -71,9 +78,18 @@ def nvcc(arguments: Sequence[str]) -> int:
         if not keep:
             shutil.rmtree(temporary, ignore_errors=True)
     if status == 0 and options.has("run"):
-        command = [*COMMAND, "run", "--", str(plan.results[0].absolute()), *options.words("run-args")]
-        os.execv(command[0], command)
+        os.execv(COMMAND[0], _running(plan.results[0], options))
     return status
+
+
+def _built_program(word: str) -> Path | None:
+    """nvcc gives the word to a shell, so Meson puts it in quotes."""
+    path = Path(word.strip('"'))
+    return path if path.suffix in ("", ".exe", ".out") and os.access(path, os.X_OK) else None
+
+
+def _running(program: Path, options: Options) -> list[str]:
+    return [*COMMAND, "run", "--", str(program.absolute()), *options.words("run-args")]
 
 
 def _answer_query(options: Options) -> str:

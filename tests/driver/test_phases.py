@@ -185,3 +185,10 @@ def test_math_is_inlined_on_amd(tmp_path):
     (tmp_path / "a.cu").write_text("__global__ void k(double *p) { *p = exp(*p) + sinf(*p); }")
     nvcc("--targets=gfx1100", "-c", "--keep", "a.cu", cwd=tmp_path)
     assert "s_swappc" not in (tmp_path / "a.gfx1100.s").read_text()
+
+
+@pytest.mark.parametrize("word", ["built.exe", '"built.exe"'])
+def test_run_takes_a_program_that_is_built(word, tmp_path):
+    (tmp_path / "a.cu").write_text("int main(int count, char **) { return count; }")
+    nvcc("--targets=gfx1100", "a.cu", "-o", "built.exe", cwd=tmp_path)
+    assert scalepy("nvcc", "--run", word, "--run-args", "one,two", cwd=tmp_path).returncode == 3
