@@ -193,9 +193,10 @@ def environment_for(program: str, device: Device) -> dict[str, str]:
             stand_ins.check_runtime(path)
         environment |= stand_ins.environment(device.targets, is_sanitized)
         folders.insert(0, environment["SCALEPY_STAND_INS"])
-        # For programs that run nvcc themselves, as PyCUDA does.
+        # For programs that run nvcc themselves, as PyCUDA and CuPy do.
         compiler_folder = toolkit.toolkit(device.targets) / "bin"
         environment["PATH"] = f"{compiler_folder}:{environment.get('PATH', os.defpath)}"
+        environment.setdefault("NVCC", str(compiler_folder / "nvcc"))
     environment["LD_LIBRARY_PATH"] = ":".join(filter(None, folders))
     # NVIDIA's profilers name a library of their own.
     if device.kind != "nvidia" or "SCALEPY_TRACE_TIMELINE" in environment:
