@@ -43,8 +43,6 @@ class SpirvCompilation(Compilation):
     def lowered(self) -> None:
         """No inline PTX is left. Devices keep denormals, so what must flush them does so itself."""
         module, settings = self.module, self.settings
-        calls = (call for function in interface.device_runtime(module) for call in function.calls)
-        primitives.refuse(calls, "kernels launch kernels or call the runtime API")
         self._kernels = interface.kernels(module)
         if not settings.has_own_modes:
             set_float_modes.set_denormals(module, settings.flush_denormals)
@@ -71,6 +69,8 @@ class SpirvCompilation(Compilation):
         flush_by_hand.finish(module, lambda _: False)
         self.warnings = lower_inline_asm.report(module, self._lowering)
         raise_errors(self.warnings)
+        calls = (call for function in interface.device_runtime(module) for call in function.calls)
+        primitives.refuse(calls, "kernels launch kernels or call the runtime API")
         ours = [each.name for each in module.functions if each.name.startswith("scalepy.")]
         foreign = ("llvm.nvvm.", "__builtin_amdgcn_")
         raise_errors(unresolved.run(module, self.settings.is_linked, foreign, ours))
