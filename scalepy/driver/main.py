@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shlex
 import shutil
 import signal
 import sys
