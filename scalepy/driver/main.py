@@ -20,7 +20,7 @@ from .execute import show
 from .flags import Flags
 from .linking import library_flags, static_libraries
 from .option_table import OPTIONS, Takes
-from .options import Options
+from .options import STANDARD_INPUT, Options
 from .plan import Plan
 from .stages import run_steps
 from .step import COMMAND, Step
@@ -50,7 +50,13 @@ def nvcc(arguments: Sequence[str]) -> int:
     # nvcc's own --dryrun names temporary files too, and creates none.
     keep = options.has("keep", "save-temps")
     temporary = Path(os.environ.get("TMPDIR") or "/tmp", f"scalepy-{os.urandom(8).hex()}")
-    plan = Plan(options, root, Path(options.value("keep-dir")) if keep else temporary)
+    scratch = Path(options.value("keep-dir")) if keep else temporary
+    # A source is read once for the host and once for each kind of device, so a pipe's text is saved first.
+    piped = scratch / f"stdin-{os.urandom(4).hex()}" if STANDARD_INPUT in options.inputs else None
+    if piped and not options.has("x"):
+        raise ScalepyError("name the language of standard input with -x")
+    options.inputs = [str(piped) if name == STANDARD_INPUT else name for name in options.inputs]
+    plan = Plan(options, root, scratch)
     plan.make()
     if options.has("verbose", "dryrun"):
         _show_toolkit(root, plan.targets[0].capability)
@@ -59,7 +65,7 @@ def nvcc(arguments: Sequence[str]) -> int:
             show(step)
         return 0
 
-    _check_files(plan)
+    _check_files(plan, piped)
     if os.environ.get("SCALEPY_DUMP"):
         _check_dumps()
     for ending in (signal.SIGTERM, signal.SIGHUP):
@@ -68,6 +74,8 @@ def nvcc(arguments: Sequence[str]) -> int:
     plan.scratch.mkdir(mode=0o777 if keep else 0o700, parents=keep, exist_ok=keep)
     environment = dict(os.environ)
     try:
+        if piped:
+            piped.write_bytes(sys.stdin.buffer.read())
         if not keep:
             os.environ["TMPDIR"] = str(temporary)  # A tool that fails may leave files of its own.
         status = run_steps(plan.steps, int(options.value("threads", "0")), options.has("verbose"))
@@ -154,8 +162,8 @@ def _check_dumps() -> None:
             raise ScalepyError(f"{dumps.SETTING} names '{name}', which is no pass; use {', '.join(known)}")
 
 
-def _check_files(plan: Plan) -> None:
-    inputs = [Path(name) for name in plan.options.inputs]
+def _check_files(plan: Plan, piped: Path | None) -> None:
+    inputs = [path for path in map(Path, plan.options.inputs) if path != piped]
     for path in inputs:
         if not path.exists() or path.is_dir():
             raise ScalepyError(f"{path}: {'it is a folder' if path.exists() else 'no such file'}")

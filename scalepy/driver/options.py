@@ -12,6 +12,7 @@ from scalepy.toolchain.errors import ScalepyError
 from .option_table import BY_SPELLING, Option, Takes
 
 _FORWARDING = ("forward-unknown-to-host-compiler", "forward-unknown-to-host-linker", "forward-unknown-opts")
+STANDARD_INPUT = "-"
 _MOST_OPTIONS_FILES = 256
 
 
@@ -51,7 +52,7 @@ class Options:
 
     def _read(self, arguments: Iterator[str]) -> None:
         for argument in arguments:
-            if not argument.startswith("-"):
+            if argument == STANDARD_INPUT or not argument.startswith("-"):
                 self.inputs += filter(None, [argument])
                 continue
             option, value = _match(argument)

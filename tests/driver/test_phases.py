@@ -192,3 +192,10 @@ def test_run_takes_a_program_that_is_built(word, tmp_path):
     (tmp_path / "a.cu").write_text("int main(int count, char **) { return count; }")
     nvcc("--targets=gfx1100", "a.cu", "-o", "built.exe", cwd=tmp_path)
     assert scalepy("nvcc", "--run", word, "--run-args", "one,two", cwd=tmp_path).returncode == 3
+
+
+def test_a_source_comes_from_standard_input(tmp_path):
+    source = "__device__ int seven = 7;\nint main() { int n; cudaMemcpyFromSymbol(&n, seven, 4); return n; }"
+    nvcc("--targets=gfx1100", "-x", "cu", "-", "-o", "app", input=source, cwd=tmp_path)
+    assert scalepy("run", "--device", WAVE32, "--", tmp_path / "app").returncode == 7
+    assert "name the language of standard input with -x" in scalepy("nvcc", "-c", "-", input=source).stderr
