@@ -248,7 +248,8 @@ AROUND(bool, const CodeGen::CodeGenModule, MayDropFunctionReturn, const ASTConte
   return true;
 }
 
-RULE(qualified_overload, "A definition of `space::f` may add an overload to those that the namespace declares.");
+RULE(qualified_overload,
+     "A definition of `space::f` may add an overload to those that the namespace declares.");
 FunctionDecl *possible_overload = nullptr;
 AROUND(void, SemaCUDA, maybeAddHostDeviceAttrs, FunctionDecl *function, const LookupResult &previous) {
   possible_overload = !previous.empty() && function->getDeclContext()->isFileContext() ? function : nullptr;
