@@ -67,10 +67,19 @@ AROUND(void, Sema, ActOnEndOfTranslationUnit) {
   }
 }
 
+// Clang's constant evaluator asks the first declaration where a variable is.
+RULE(late_memories, "A variable that was declared for the host may be declared again in a device's memory.");
+template <class Memory> void tell_first_declaration(VarDecl *variable) {
+  if (VarDecl *first = variable->getFirstDecl(); is_written<Memory>(variable) && !first->hasAttr<Memory>())
+    first->addAttr(variable->getAttr<Memory>()->clone(variable->getASTContext()));
+}
+
 RULE(shared_objects, "A `__shared__` object's constructor and destructor are not run.");
 AROUND(void, SemaCUDA, checkAllowedInitializer, VarDecl *variable) {
   const bool is_shared = variable->hasAttr<CUDASharedAttr>();
   if (!is_shared && !is_written<CUDADeviceAttr>(variable) && !is_written<CUDAConstantAttr>(variable)) return;
+  tell_first_declaration<CUDADeviceAttr>(variable);
+  tell_first_declaration<CUDAConstantAttr>(variable);
   // Clang would not tell the runtime of a definition that says `extern`.
   if (!is_shared && variable->hasExternalStorage() && variable->hasInit() &&
       !variable->getDeclContext()->isDependentContext())
