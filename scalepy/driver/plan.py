@@ -126,15 +126,25 @@ class Plan:
             self._fatbin(self._device_sides(source, prefix), prefix, self._result(source.stem))
         else:
             self._single_image(source, self._result(source.stem))
+        if self._dependency_flag and self.phase not in (Phase.DEPENDENCIES, Phase.COMPILE):
+            named = Path(self.options.value("output-file") or f"{source.stem}.o")
+            flags = [self._dependency_flag[0].removesuffix("D"), *self._rule(str(named))]
+            self._join_sides("rules", source, self._rules_file(named), self._read_sides(source, flags))
 
     def _preprocess(self, source: Path) -> None:
-        language, prefix = self._language(source), self._prefix(source)
         if self.phase is Phase.PREPROCESS:
             flags, named = ["-E"], self.options.value("output-file")
         else:
             target = Path(self.options.value("output-directory"), source.stem + ".o")
             flags = ["-M" if self.options.has("generate-dependencies") else "-MM", *self._rule(str(target))]
             named = self.options.value("dependency-output") or self.options.value("output-file")
+        self.results += only_if(named, Path(named))
+        kind = "text" if self.phase is Phase.PREPROCESS else "rules"
+        self._join_sides(kind, source, named or "-", self._read_sides(source, flags))
+
+    def _read_sides(self, source: Path, flags: list[str]) -> list[Path]:
+        """What the preprocessor writes for the host, and for each kind of device."""
+        language, prefix = self._language(source), self._prefix(source)
         host = self.flags.cuda_host() if language == "cu" else self.flags.plain_source(language)
         parts = [Path(f"{prefix}.host.ii")]
         self.steps.add([*host, "-w", *flags, source, "-o", parts[0]], [source], parts[0])
@@ -147,8 +157,7 @@ class Plan:
                 lambda target, _: [*self.flags.cuda_device(target), "-w", *flags],
             )
             parts += dict.fromkeys(map(sides.output_for, self.targets))
-        self.results += only_if(named, Path(named))
-        self._join_sides("text" if self.phase is Phase.PREPROCESS else "rules", source, named or "-", parts)
+        return parts
 
     def _join_sides(
         self, kind: str, source: Path, output: Word, parts: list[Path], after: Sequence[Path] = ()
@@ -182,11 +191,14 @@ class Plan:
         flags = {"dependencies": "-MD", "nonsystem-dependencies": "-MMD"}
         return [flag for name, flag in flags.items() if self.options.has(f"generate-{name}-with-compile")][:1]
 
+    def _rules_file(self, output: Path) -> Word:
+        return self.options.value("dependency-output") or output.with_suffix(".d")
+
     def _object(self, source: Path, output: Path | None = None) -> Path:
         prefix = self._prefix(source)
         named = output or Path(f"{source.stem}.o")
         output = output or Path(f"{prefix}.o")
-        rules = self.options.value("dependency-output") or named.with_suffix(".d")
+        rules = self._rules_file(named)
         listing = [*self._dependency_flag, *self._rule(str(named)), "-MF"] if self._dependency_flag else []
         language = self._language(source)
         if language != "cu":

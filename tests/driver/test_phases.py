@@ -199,3 +199,11 @@ def test_a_source_comes_from_standard_input(tmp_path):
     nvcc("--targets=gfx1100", "-x", "cu", "-", "-o", "app", input=source, cwd=tmp_path)
     assert scalepy("run", "--device", WAVE32, "--", tmp_path / "app").returncode == 7
     assert "name the language of standard input with -x" in scalepy("nvcc", "-c", "-", input=source).stderr
+
+
+@pytest.mark.parametrize("phase", ["-ptx", "-cubin", "-fatbin", "-cuda", "-E"])
+def test_every_phase_lists_what_it_reads(phase, folder):
+    target = "-arch=compute_86" if phase == "-ptx" else "--targets=gfx1100"
+    nvcc(target, phase, "-MMD", "a.cu", "-o", "made.out", cwd=folder)
+    words = (folder / "made.d").read_text().replace(":", " ").split()
+    assert words[0] == "made.out" and {"a.cu", "device.h", "host.h"} <= set(words)
