@@ -2,8 +2,10 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
 #include <memory.h>
+#endif
 
 #include "curand.h"
 #include "curand_discrete.h"
