@@ -1,5 +1,5 @@
 // flags: -rdc=true
-// A variable is first declared as if for the host. Its address is still a constant on the device.
+// The front end's rules that nvcc follows only for separate compilation. Each line begins with a rule's name.
 #include <cstdio>
 
 extern const int late;
@@ -7,7 +7,9 @@ extern __device__ const int late;
 __device__ const void *const addresses[] = {&late};
 __device__ const int late = 11;
 
-__global__ void show(int index) { printf("%d\n", *(const int *)addresses[index]); }
+__global__ void show(int index) {
+  printf("late_memories: %d\n", *(const int *)addresses[index]);
+}
 
 int main(int count, char **) {
   show<<<1, 1>>>(count - 1);
