@@ -371,6 +371,20 @@ void without_blocking() {
   }
 }
 
+// The count is in bytes by mistake, and reaches into the allocation's padding.
+void a_lone_rank() {
+  ncclComm_t comm;
+  float *number, value = 3;
+  OK(cudaSetDevice(0));
+  OK(ncclCommInitAll(&comm, 1, nullptr));
+  OK(cudaMalloc(&number, sizeof value));
+  OK(cudaMemcpy(number, &value, sizeof value, cudaMemcpyDefault));
+  OK(ncclAllReduce(number, number, sizeof value, ncclFloat, ncclAvg, comm, nullptr));
+  value = 0;
+  OK(cudaMemcpy(&value, number, sizeof value, cudaMemcpyDefault));
+  EXPECT(value == 3);
+}
+
 int main(int count, char **words) {
   const std::map<std::string, void (*)()> checks = {{"one_thread", one_thread},
                                                     {"threads", threads},
@@ -378,6 +392,7 @@ int main(int count, char **words) {
                                                     {"no_other_process", no_other_process},
                                                     {"a_rank_dies", a_rank_dies},
                                                     {"a_rank_leaves", a_rank_leaves},
+                                                    {"a_lone_rank", a_lone_rank},
                                                     {"types", types},
                                                     {"splits", splits},
                                                     {"errors", errors},

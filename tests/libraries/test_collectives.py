@@ -31,6 +31,11 @@ def test_our_own(program, device, ranks):
     )
 
 
+def test_one_rank(program):
+    checks = ["a_lone_rank", "one_thread", "types"]
+    assert output_of([program, *checks], WAVE32, {"SCALEPY_LIBRARIES": "own", "RANKS": "1"}) == "done\n"
+
+
 def test_nvidias_passes_the_same_checks(program):
     done = run([program, "one_thread", "threads"], "nvidia", {"SCALEPY_LIBRARIES": "report", "RANKS": "1"})
     assert done.stdout == "done\n", done.stderr

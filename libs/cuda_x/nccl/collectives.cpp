@@ -52,7 +52,6 @@ void reduce_into(Requests requests, const Request &by, char *target, size_t firs
   const int ranks = requests.size();
   const size_t size = bytes_of(by.type), longest = std::min(count, most_staged_bytes / size / ranks);
   const cudaStream_t stream = stream_of(by);
-  const Scratch<char> runs(ranks * longest * size, stream);
   std::optional<Scratch<uint64_t>> weights;
   if (by.weight) {
     weights.emplace(ranks, stream);
@@ -62,12 +61,17 @@ void reduce_into(Requests requests, const Request &by, char *target, size_t firs
       weight.on_device ? copy(by, place, weight.on_device, size) : store_word(stream, place, weight.bits);
     }
   }
+  const uint64_t *const factors = weights ? weights->data() : nullptr;
+  // A lone rank has nothing to fetch. It reads in a kernel, as NCCL does, so a count may run past the
+  // buffer into its padding: llm.c's does, and a copy would be refused.
+  if (ranks == 1)
+    return combine(stream, by.type, by.operation, {by.source + first * size, factors, 1, count}, target);
+  const Scratch<char> runs(ranks * longest * size, stream);
   for (size_t done = 0; done < count; done += longest) {
     const size_t run = std::min(longest, count - done);
     for (const auto &from : requests)
       copy(by, runs.data() + from->rank * run * size, from->source + (first + done) * size, run * size);
-    combine(stream, by.type, by.operation, {runs.data(), weights ? weights->data() : nullptr, ranks, run},
-            target + done * size);
+    combine(stream, by.type, by.operation, {runs.data(), factors, ranks, run}, target + done * size);
   }
 }
 
