@@ -20,6 +20,7 @@ PACKAGES = {
     "numba_kernels": "numba_cuda",
     "pycuda_modules": "pycuda",
     "torch_extension": "torch",
+    "torch_networks": "torch",
     "torch_training": "torch",
     "triton_launches": "triton",
     "warp_kernels": "warp",

@@ -1,4 +1,4 @@
-"""Networks that a CUDA build of PyTorch runs through cuDNN, against its CPU. The arguments name them."""
+"""Networks that a CUDA build of PyTorch runs through cuDNN, against its CPU."""
 
 import copy
 import sys
@@ -86,6 +86,6 @@ def training():
 torch.manual_seed(0)
 torch.set_num_threads(1)
 torch.backends.cudnn.allow_tf32 = False
-for name in sys.argv[1:]:
-    {"resnet50": resnet50, "training": training}[name]()
+training()
+resnet50()
 print("done")
