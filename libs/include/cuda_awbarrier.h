@@ -14,7 +14,7 @@ class awbarrier {
   class arrival_token {
    public:
     arrival_token() = default;
-    __SCALEPY_DEVICE uint32_t pending_count() const { return __mbarrier_token_pending_count(token_); }
+    __SCALEPY_DEVICE unsigned pending_count() const { return __mbarrier_token_pending_count(token_); }
 
    private:
     __SCALEPY_DEVICE arrival_token(__mbarrier_token_t token) : token_(token) {}
@@ -26,19 +26,19 @@ class awbarrier {
   awbarrier(const awbarrier &) = delete;
   awbarrier &operator=(const awbarrier &) = delete;
 
-  static __host__ __device__ constexpr uint32_t(max)() { return (1u << 14) - 1; }
+  static __host__ __device__ constexpr unsigned(max)() { return (1u << 14) - 1; }
   __SCALEPY_DEVICE arrival_token arrive() { return __mbarrier_arrive(&state_); }
   __SCALEPY_DEVICE arrival_token arrive_and_drop() { return __mbarrier_arrive_and_drop(&state_); }
-  __SCALEPY_DEVICE bool try_wait(arrival_token token, uint32_t nanoseconds) {
+  __SCALEPY_DEVICE bool try_wait(arrival_token token, unsigned nanoseconds) {
     return __mbarrier_try_wait(&state_, token.token_, nanoseconds);
   }
-  __SCALEPY_DEVICE bool try_wait_parity(bool parity, uint32_t nanoseconds) {
+  __SCALEPY_DEVICE bool try_wait_parity(bool parity, unsigned nanoseconds) {
     return __mbarrier_try_wait_parity(&state_, parity, nanoseconds);
   }
-  __SCALEPY_DEVICE bool timed_wait(arrival_token token, uint32_t nanoseconds) {
+  __SCALEPY_DEVICE bool timed_wait(arrival_token token, unsigned nanoseconds) {
     return try_wait(token, nanoseconds);
   }
-  __SCALEPY_DEVICE bool timed_wait_parity(bool parity, uint32_t nanoseconds) {
+  __SCALEPY_DEVICE bool timed_wait_parity(bool parity, unsigned nanoseconds) {
     return try_wait_parity(parity, nanoseconds);
   }
   __SCALEPY_DEVICE void wait(arrival_token token) {
@@ -50,12 +50,12 @@ class awbarrier {
  private:
   __mbarrier_t state_;
 
-  friend __device__ void init(awbarrier *barrier, uint32_t expected);
+  friend __device__ void init(awbarrier *barrier, unsigned expected);
   friend __device__ void inval(awbarrier *barrier);
   friend class pipeline;
 };
 
-__SCALEPY_DEVICE void init(awbarrier *barrier, uint32_t expected) {
+__SCALEPY_DEVICE void init(awbarrier *barrier, unsigned expected) {
   __mbarrier_init(&barrier->state_, expected);
 }
 __SCALEPY_DEVICE void inval(awbarrier *barrier) { __mbarrier_inval(&barrier->state_); }

@@ -2,16 +2,19 @@
 #ifndef _CUDA_AWBARRIER_PRIMITIVES_H_
 #define _CUDA_AWBARRIER_PRIMITIVES_H_
 
+#ifdef __CUDACC_RTC__
+typedef unsigned long long __mbarrier_t;
+#else
 #include <stdint.h>
-
 typedef uint64_t __mbarrier_t;
-typedef uint64_t __mbarrier_token_t;
+#endif
+typedef __mbarrier_t __mbarrier_token_t;
 
 #if defined(__CUDACC__) && defined(__CUDA__)
 
 #include "scalepy/device.h"
 
-__SCALEPY_HOST_DEVICE uint32_t __mbarrier_maximum_count() { return (1u << 14) - 1; }
+__SCALEPY_HOST_DEVICE unsigned __mbarrier_maximum_count() { return (1u << 14) - 1; }
 
 #if __SCALEPY_DECLARED_FROM(800)
 
@@ -21,7 +24,7 @@ __SCALEPY_DEVICE unsigned shared_address(const void *pointer) {
 }
 }  // namespace __scalepy
 
-__SCALEPY_DEVICE void __mbarrier_init(__mbarrier_t *barrier, uint32_t expected) {
+__SCALEPY_DEVICE void __mbarrier_init(__mbarrier_t *barrier, unsigned expected) {
   asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(__scalepy::shared_address(barrier)), "r"(expected)
                : "memory");
 }
@@ -55,8 +58,8 @@ __SCALEPY_TEST(__mbarrier_test_wait, "mbarrier.test_wait", __mbarrier_token_t, "
 __SCALEPY_TEST(__mbarrier_test_wait_parity, "mbarrier.test_wait.parity", bool, "r"(unsigned(phase)))
 #undef __SCALEPY_TEST
 
-__SCALEPY_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t token) {
-  uint32_t pending;
+__SCALEPY_DEVICE unsigned __mbarrier_token_pending_count(__mbarrier_token_t token) {
+  unsigned pending;
   asm("mbarrier.pending_count.b64 %0, %1;" : "=r"(pending) : "l"(token));
   return pending;
 }
@@ -75,7 +78,7 @@ __SCALEPY_DEVICE __mbarrier_token_t arrive(__mbarrier_t *barrier, unsigned long 
 }
 }  // namespace __scalepy
 
-__SCALEPY_DEVICE void __mbarrier_init(__mbarrier_t *barrier, uint32_t expected) {
+__SCALEPY_DEVICE void __mbarrier_init(__mbarrier_t *barrier, unsigned expected) {
   *barrier = expected * 0x10001;
 }
 __SCALEPY_DEVICE void __mbarrier_inval(__mbarrier_t *barrier) { *barrier = 0; }
@@ -93,7 +96,7 @@ __SCALEPY_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t *barrier, bool pa
 __SCALEPY_DEVICE bool __mbarrier_test_wait(__mbarrier_t *barrier, __mbarrier_token_t token) {
   return __mbarrier_test_wait_parity(barrier, token >> 32 & 1);
 }
-__SCALEPY_DEVICE uint32_t __mbarrier_token_pending_count(__mbarrier_token_t token) { return token & 0xffff; }
+__SCALEPY_DEVICE unsigned __mbarrier_token_pending_count(__mbarrier_token_t token) { return token & 0xffff; }
 
 #endif
 
@@ -103,7 +106,7 @@ __SCALEPY_DEVICE unsigned long long global_time() {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
   return nanoseconds;
 }
-template <class Test> __SCALEPY_DEVICE bool poll_for(uint32_t nanoseconds, Test test) {
+template <class Test> __SCALEPY_DEVICE bool poll_for(unsigned nanoseconds, Test test) {
   const unsigned long long start = global_time();
   while (!test())
     if (global_time() - start >= nanoseconds) return false;
@@ -112,10 +115,10 @@ template <class Test> __SCALEPY_DEVICE bool poll_for(uint32_t nanoseconds, Test 
 }  // namespace __scalepy
 
 __SCALEPY_DEVICE bool __mbarrier_try_wait(__mbarrier_t *barrier, __mbarrier_token_t token,
-                                          uint32_t nanoseconds) {
+                                          unsigned nanoseconds) {
   return __scalepy::poll_for(nanoseconds, [&] { return __mbarrier_test_wait(barrier, token); });
 }
-__SCALEPY_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t *barrier, bool parity, uint32_t nanoseconds) {
+__SCALEPY_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t *barrier, bool parity, unsigned nanoseconds) {
   return __scalepy::poll_for(nanoseconds, [&] { return __mbarrier_test_wait_parity(barrier, parity); });
 }
 

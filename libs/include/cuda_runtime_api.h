@@ -265,7 +265,7 @@ cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc *resource_descript
 
 /* Texture and surface references, which CUDA 12 removed */
 cudaError_t cudaBindTexture(size_t *offset, const textureReference *reference, const void *address,
-                            const cudaChannelFormatDesc *format, size_t bytes __SCALEPY_DEFAULT(UINT_MAX));
+                            const cudaChannelFormatDesc *format, size_t bytes __SCALEPY_DEFAULT(~0u));
 cudaError_t cudaBindTexture2D(size_t *offset, const textureReference *reference, const void *address,
                               const cudaChannelFormatDesc *format, size_t width, size_t height, size_t pitch);
 cudaError_t cudaBindTextureToArray(const textureReference *reference, cudaArray_const_t array,

@@ -169,12 +169,15 @@ class Flags:
     @functools.cached_property
     def _preprocessor(self) -> list[str]:
         capabilities = sorted({target.capability * 10 for target in self.targets})
+        given = self.options.translated("preprocessor")
+        # System headers see which compiler this really is, but CCCL must take NVRTC for NVRTC.
+        cccl = "-I" if "-D__CUDACC_RTC__" in given else "-isystem"
         return [
             *_NVCC_MACROS,
             *("-U__CUDA_ARCH_LIST__", f"-D__CUDA_ARCH_LIST__={','.join(map(str, capabilities))}"),
             *only_if(self._has_stream_per_thread, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1"),
-            *_demote_toolkit_headers(self.options.translated("preprocessor")),
-            *("-isystem", str(HEADERS), "-isystem", str(tools.cccl_headers())),
+            *_demote_toolkit_headers(given),
+            *("-isystem", str(HEADERS), cccl, str(tools.cccl_headers())),
         ]
 
     def _cuda(self, target: Target) -> list[str]:

@@ -65,7 +65,6 @@ void add_name(nvrtcProgram handle, const char *expression) {
 // A variable that holds the address of each named thing makes the compiler emit it, and shows its name.
 std::string full_source(const _nvrtcProgram &program) {
   std::ostringstream text;
-  if (program.options.is_device_by_default) text << "#pragma clang force_cuda_host_device begin\n";
   text << "#line 1 " << std::quoted(program.name) << "\n" << program.source << "\n";
   for (int index = 0; const auto &[expression, name] : program.lowered_names) {
     text << "extern \"C\" { __device__ const void *" << name_prefix << index++ << " = (const void *)("
@@ -117,7 +116,8 @@ std::string run_compiler(_nvrtcProgram &program, std::vector<std::string> argume
   const std::string folder = std::filesystem::current_path(is_gone);
   arguments.insert(arguments.begin(), {"nvcc", folder, "-D__CUDACC_RTC__", "-o", workspace.path("output"),
                                        "-I", workspace.path(std::string(header_folder)), "-Xcompiler",
-                                       "-iquote," + fallbacks + ",-idirafter," + fallbacks});
+                                       "-Wno-macro-redefined,-Wno-deprecated-declarations,-iquote," +
+                                           fallbacks + ",-idirafter," + fallbacks});
   // As for a file of the program's name.
   if (program.options.includes_source_folder)
     arguments.push_back("-I" + (std::filesystem::path(".") / program.name).parent_path().string());
@@ -190,6 +190,7 @@ const std::string &cubin_of(nvrtcProgram handle) {
   cudaDriverGetVersion(&version);  // which is zero without a GPU
   program.cubin = version != 0 && !is_on_nvidia() ? amd_machine_code(program) : nvidia_machine_code(program);
   require_that(!program.cubin.empty(), NVRTC_ERROR_COMPILATION);
+  program.cubin.push_back(0);  // NVIDIA's end in a zero, and CuPy cuts that off.
   return program.cubin;
 }
 

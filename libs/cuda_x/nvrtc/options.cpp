@@ -45,7 +45,7 @@ Options read_options(std::span<const char *const> words) {
     } else if (name == "dlto" || name == "dlink-time-opt") {
       options.is_relocatable = options.is_for_link_time = true;
     } else if (name == "default-device" || name == "device-as-default-execution-space") {
-      options.is_device_by_default = true;
+      options.for_nvcc.push_back("-D__SCALEPY_DEVICE_BY_DEFAULT");
     } else if (name == "no-source-include") {
       options.includes_source_folder = false;
     } else if (name == "minimal") {

@@ -9,7 +9,6 @@ namespace scalepy::cuda_x::nvrtc {
 
 struct Options {
   std::vector<std::string> for_nvcc;
-  bool is_device_by_default = false;
   bool is_relocatable = false;
   bool is_for_link_time = false;
   bool names_real_architecture = false;

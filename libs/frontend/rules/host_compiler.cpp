@@ -27,6 +27,9 @@ constexpr StringRef identity[] = {"__GNUC__",
                                   "__CUDA__",
                                   "__NVPTX__",
                                   "__PTX__"};
+// NVRTC has no host compiler, and libraries take these as signs that the host's headers are there.
+constexpr StringRef host_platform[] = {"__NVCC__", "__linux__", "__linux",    "linux",     "__unix__",
+                                       "__unix",   "unix",      "__x86_64__", "__GLIBC__", "__GLIBCXX__"};
 
 // System headers choose builtins by these macros, so they are told the truth.
 class Disguise : public PPCallbacks {
@@ -38,11 +41,7 @@ class Disguise : public PPCallbacks {
     has_begun_ |= in_predefines;
     const bool is_wanted = has_begun_ && !in_predefines && kind == SrcMgr::C_User;
     if (std::exchange(is_worn_, is_wanted) == is_wanted) return;
-    if (hidden_.empty())
-      for (StringRef name : identity)
-        hidden_.emplace_back(
-            preprocessor_.getIdentifierInfo(name),
-            preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo((host_prefix + name).str())));
+    if (hidden_.empty()) choose_macros();
     for (auto &[name, other] : hidden_) {
       if (MacroInfo *shown = std::exchange(other, preprocessor_.getMacroInfo(name)))
         preprocessor_.appendDefMacroDirective(name, shown, place);
@@ -52,6 +51,17 @@ class Disguise : public PPCallbacks {
   }
 
  private:
+  void choose_macros() {
+    const bool has_host = !preprocessor_.isMacroDefined("__CUDACC_RTC__");
+    for (StringRef name : identity) {
+      const IdentifierInfo *hosts = preprocessor_.getIdentifierInfo((host_prefix + name).str());
+      hidden_.emplace_back(preprocessor_.getIdentifierInfo(name),
+                           has_host ? preprocessor_.getMacroInfo(hosts) : nullptr);
+    }
+    if (has_host) return;
+    for (StringRef name : host_platform) hidden_.emplace_back(preprocessor_.getIdentifierInfo(name), nullptr);
+  }
+
   Preprocessor &preprocessor_;
   bool has_begun_ = false, is_worn_ = false;
   std::vector<std::pair<IdentifierInfo *, MacroInfo *>> hidden_;

@@ -46,6 +46,25 @@ int main() {
   EXPECT(whole.cubin.find(".version") != 0 && whole.cubin.find(whole.ptx.c_str()) == std::string::npos);
   EXPECT(result_of(whole.cubin.data()) == 20);
 
+  EXPECT(whole.cubin.back() == 0);
+
+  // With no host compiler in sight, CCCL leaves the host's headers alone.
+  const Outputs with_cccl = compile(R"(
+    #if defined __GNUC__ || defined __NVCC__ || defined __linux__
+    #error
+    #endif
+    #include <cub/block/block_reduce.cuh>
+    #include <cuda/barrier>
+    #include <cuda/std/tuple>
+    #include <cuda_pipeline.h>
+    #include <curand_kernel.h>
+    int twice(int x) { return 2 * x; }
+    extern "C" __global__ void run(int *value) {
+      *value = cub::BlockReduce<int, 1>().Sum(twice(cuda::std::get<0>(cuda::std::make_tuple(*value))));
+    })",
+      {"-default-device", "-I/usr/local/cuda/include", "-I/usr/local/cuda/include/cccl"}, false);
+  EXPECT(result_of(with_cccl.ptx.data()) == 8);
+
   Outputs parts[] = {compile(R"(extern __device__ int step;
                                 __device__ int twice(int);
                                 extern "C" __global__ void run(int *value) { *value = twice(*value) + step; })",

@@ -31,12 +31,12 @@ using namespace __scalepy_yielding;
 
 static inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference,
                                           const void *address, const cudaChannelFormatDesc &format,
-                                          size_t bytes = UINT_MAX) {
+                                          size_t bytes = ~0u) {
   return cudaBindTexture(offset, &reference, address, &format, bytes);
 }
 
 static inline cudaError_t cudaBindTexture(size_t *offset, const textureReference &reference,
-                                          const void *address, size_t bytes = UINT_MAX) {
+                                          const void *address, size_t bytes = ~0u) {
   return cudaBindTexture(offset, &reference, address, &reference.channelDesc, bytes);
 }
 

@@ -27,13 +27,13 @@ struct Rough {
     return x;
   }
   static __device__ float exponential(float x) {
-    x = float(x * M_LOG2E);
+    x = float(x * 1.4426950408889634);
     asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x));
     return x;
   }
   static __device__ float logarithm(float x) {
     asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x));
-    return float(x * M_LN2);
+    return float(x * 0.6931471805599453);
   }
 #else
   static __SCALEPY_RANDOM float inverse_root(float x) { return 1 / sqrtf(x); }
