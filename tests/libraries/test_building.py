@@ -61,6 +61,12 @@ def test_the_host_compilers_link_builds_what_it_calls(folder, shell):
     assert output_of(folder / "program", WAVE32) == "1"
 
 
+def test_the_host_compiler_finds_a_library_with_no_folder_named(folder, shell):
+    done = shell('c++ -I"$CUDA_HOME/include" main.cpp user.cpp -lcurand -o program')
+    assert done.returncode == 0 and not done.stderr, done.stderr
+    assert output_of(folder / "program", WAVE32) == "1"
+
+
 def test_a_shared_library_may_leave_the_linking_to_its_program(folder, shell):
     done = shell("g++ -shared -fPIC user.cpp -o libuser.so; g++ main.cpp $PWD/libuser.so -lcurand -o program")
     assert done.returncode == 0, done.stderr

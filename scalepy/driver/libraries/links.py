@@ -1,5 +1,6 @@
 """Gives a link the parts of the libraries that it calls, whether nvcc or the host compiler runs it."""
 
+import contextlib
 import os
 import shlex
 import shutil
@@ -104,6 +105,10 @@ def _add_library(root: Path, library: Library, targets: Sequence[str]) -> None:
         _static(root, library), lambda path: path.write_bytes(_deferred_archive(root, library, targets))
     )
     create_once(_shared(root, library), lambda path: path.write_text(_linker_script(root, library)))
+    # LIBRARY_PATH names this folder.
+    name = _shared(root, library).name
+    with contextlib.suppress(FileExistsError):
+        (root / "lib64/stubs" / name).symlink_to(f"../{name}")
 
 
 def _build_library(root: Path, library: Library, targets: Sequence[str]) -> None:
@@ -163,7 +168,8 @@ def host_link(toolkit: str, targets: str, linker: str, *arguments: str) -> int:
     ours = {
         word: records.library(name)
         for word, file in _files(words).items()
-        if (name := records.named_by(file.stem.removeprefix("lib"))) and file.parent.samefile(root / "lib64")
+        if (name := records.named_by(file.stem.removeprefix("lib")))
+        and file.resolve().parent.samefile(root / "lib64")
     }
     if not ours:
         return subprocess.run([linker, *arguments]).returncode
