@@ -46,7 +46,7 @@ bool write_log(JitOptions options, CUjit_option buffer_name, CUjit_option size_n
 }
 
 // Tells the user what the program is waiting for, once the waits add up.
-class Progress {
+class ProgressReport {
  public:
   Workspace::Outcome wait_for(const Workspace &workspace, const std::vector<std::string> &request,
                               const Device &device) {
@@ -80,7 +80,7 @@ class Progress {
 // Gives the request's log. What it makes is left in the workspace.
 std::string ask(const Workspace &workspace, std::vector<std::string> request, const Device &device) {
   request.insert(request.begin() + 1, device.target());
-  const auto [started, log] = the<Progress>().wait_for(workspace, request, device);
+  const auto [started, log] = the<ProgressReport>().wait_for(workspace, request, device);
   if (!started) fail(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, log);
   return log;
 }
