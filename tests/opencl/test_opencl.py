@@ -37,6 +37,14 @@ def test_one_executable_keeps_cudas_promises_on_both_back_ends(tmp_path):
         assert output_of(program, device) == PROMISES.with_suffix(".expected").read_text(), device
 
 
+def test_a_stuck_kernel_does_not_hold_up_the_exit(tmp_path):
+    skip_without(OPENCL)
+    program = build(PROMISES.with_name("stuck_at_exit.cu"), tmp_path / "stuck", [OPENCL])
+    for arguments, printed in [([], "cudaErrorIllegalAddress\n"), (["endless"], "")]:
+        done = run([program, *arguments], OPENCL)
+        assert (done.returncode, done.stdout) == (3, printed + "destroyed\n"), done.stderr
+
+
 def test_a_cpu_is_used_only_when_asked(tmp_path):
     skip_without(OPENCL)
     if "OpenCL GPU" in scalepy("doctor", "--quick").stdout:

@@ -12,6 +12,7 @@
 #include "interface/handles.h"
 #include "os/faults.h"
 #include "os/process.h"
+#include "os/teardown.h"
 
 namespace scalepy::opencl {
 namespace {
@@ -201,6 +202,9 @@ bool Platform::set_stack_size(size_t bytes) {
   return true;
 }
 
-void Platform::prepare_for_exit() { Queue::stop_all(); }
+// Intel's driver would wait for a kernel that has faulted, or that never ends.
+void Platform::prepare_for_exit() {
+  if (!Queue::stop_all()) os::abandon_teardown_of(reinterpret_cast<void *>(cl::HostMemAlloc));
+}
 
 }  // namespace scalepy::opencl
