@@ -15,12 +15,22 @@ QUICK = (
     "math/atomic_rounding",
     "runtime/graph_capture",
 )
+# What these need is in the manual's list of limits.
+BEYOND = {
+    "api/between_processes": "memory is shared between processes",
+    "api/child_launches": "kernels launch kernels",
+    "api/memory": "it maps virtual memory",
+    "core/printf_order": "the lanes of a warp print in step",
+}
 
 
 def programs():
     for source in sorted(PROGRAMS.glob("*/*.cu")):
         name = f"{source.parent.name}/{source.stem}"
-        yield pytest.param(source, id=name, marks=() if name in QUICK else pytest.mark.slow)
+        marks = [] if name in QUICK else [pytest.mark.slow]
+        if name in BEYOND:
+            marks.append(pytest.mark.skip(reason=BEYOND[name]))
+        yield pytest.param(source, id=name, marks=marks)
 
 
 @pytest.mark.parametrize("source", list(programs()))

@@ -66,6 +66,10 @@ class Listeners:
         ]
 
 
+def endless_loops(flow: Flow) -> list[Loop]:
+    return [loop for loop in flow.loops if not _exits(flow, loop)]
+
+
 def _inside(value: Value, loop: Loop) -> bool:
     return isinstance(value, Instruction) and value.block in loop.blocks
 

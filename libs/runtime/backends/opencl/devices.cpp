@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 #include <future>
+#include <sstream>
 
 #include "abi/spirv.h"
 #include "backends/opencl/open.h"
@@ -111,6 +112,18 @@ std::vector<Candidate> choose_candidates(const std::vector<Candidate> &all) {
   return chosen;
 }
 
+// As on NVIDIA, the list ends at its first entry that is no device's number.
+std::vector<Candidate> visible_among(const std::vector<Candidate> &all) {
+  const char *const list = std::getenv("CUDA_VISIBLE_DEVICES");
+  if (!list) return all;
+  std::vector<Candidate> visible;
+  std::istringstream entries(list);
+  for (size_t number; entries >> number && number < all.size(); entries.ignore())
+    visible.push_back(all[number]);
+  if (visible.empty()) throw Unavailable{"CUDA_VISIBLE_DEVICES hides its devices"};
+  return visible;
+}
+
 gpu::Description description_of(const Candidate &candidate, int number) {
   const auto figure = [&](uint32_t property) {
     return int(std::min<uint64_t>(cl::number_of(candidate.device, property), INT_MAX));
@@ -181,7 +194,7 @@ void Platform::start() {
   folder = cl::load();
   const std::vector<Candidate> all = list_candidates();
   if (os::setting("SCALEPY_OPENCL_LIST") == "1") print_candidates(all);
-  const std::vector<Candidate> chosen = choose_candidates(all);
+  const std::vector<Candidate> chosen = visible_among(choose_candidates(all));
   cl::use_driver(chosen[0].driver);
   runs_on_host_ = cl::number_of(chosen[0].device, cl::DEVICE_TYPE) & cl::DEVICE_TYPE_CPU;
   std::vector<cl::Device> handles;

@@ -21,6 +21,7 @@ from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Pr
 from scalepy.ir.edits import gather_variables, rename_predecessor, split_before
 from scalepy.ir.spaces import PRIVATE
 from scalepy.passes.progress import Listeners, meetings
+from scalepy.passes.progress.waiting import endless_loops
 from scalepy.toolchain import abi
 
 from . import uniformity
@@ -53,11 +54,13 @@ def run(module: Module, link_library: Callable[[], None]) -> None:
     listeners = Listeners(module)
     for kernel in module.kernels:
         _keep_volatile_accesses_in_step(module, kernel)
-        if not _meetings(kernel) and not listeners.listens_in_a_loop(kernel):
+        if not (_meetings(kernel) or listeners.listens_in_a_loop(kernel) or endless_loops(Flow(kernel))):
             continue
         module.run_on(kernel, CANONICAL_FORM)
         flow = Flow(kernel)
         loops, calls = listeners.waiting_loops(kernel, flow), _meetings(kernel)
+        # A thread in one of these waits for another to end the kernel.
+        loops += [loop for loop in endless_loops(flow) if loop not in loops]
         places = [*(call.block for call in calls), *(loop.header for loop in loops)]
         exchanges = sum(1 for call in calls if call.type.width)
         if exchanges <= _MOST_EXCHANGES and uniformity.divergent_blocks(kernel, flow).isdisjoint(places):

@@ -3,7 +3,7 @@
 import math
 
 from scalepy.backends.spirv.primitives import NUMBERS
-from scalepy.ir import Instruction, Predicate, Type, TypeKind
+from scalepy.ir import Instruction, Predicate, Type, TypeKind, Value
 from scalepy.ir.enums import Ordering, Update
 
 from .code import Code, Unsupported
@@ -201,5 +201,7 @@ def _pieces(width: int) -> tuple[int, range]:
 
 
 def _manner(access: Instruction, offset: int) -> tuple[int, int]:
-    is_kept = access.is_volatile or access.is_atomic
+    address = access.operands[-1]
+    # A driver would drop an access at null, which must fault.
+    is_kept = access.is_volatile or access.is_atomic or address == Value.null(address.type)
     return _ALIGNED | _VOLATILE if is_kept else _ALIGNED, math.gcd(access.alignment, offset)
