@@ -16,10 +16,9 @@ consteval unsigned number(const char *wanted) {
 
 struct SpirvLaunchInfo {
   LaunchInfo common;
-  unsigned long long data;      // the address of the image's variables
-  unsigned long long clock;     // the address of the time in nanoseconds, for a kernel that needs it
-  unsigned long long number;    // of this launch
-  unsigned long long zero = 0;  // which no compiler can know
+  unsigned long long data;    // the address of the image's variables
+  unsigned long long clock;   // the address of the time in nanoseconds, for a kernel that needs it
+  unsigned long long number;  // of this launch
 
   // A kernel that runs in rounds has a row of a work-group for each block.
   unsigned long long room;  // each block's shared memory

@@ -8,7 +8,6 @@ from scalepy.backends.spirv.passes import (
     find_local_memory,
     index_by_rows,
     inline_everything,
-    name_grid_indices,
     pack_arguments,
     schedule_threads,
     spell_out_masks,
@@ -82,23 +81,6 @@ def test_inline_everything():
     assert "call" not in kernel
 
 
-@pytest.mark.parametrize(("size", "is_named"), [("ntid_x", True), ("ntid_y", False)])
-def test_name_grid_indices(size, is_named):
-    text = f"""
-        declare i32 @__scalepy_ptx_tid_x()
-        declare i32 @__scalepy_ptx_ctaid_x()
-        declare i32 @__scalepy_ptx_{size}()
-        define i32 @f() {{
-          %thread = call i32 @__scalepy_ptx_tid_x()
-          %block = call i32 @__scalepy_ptx_ctaid_x()
-          %size = call i32 @__scalepy_ptx_{size}()
-          %start = mul i32 %size, %block
-          %index = add i32 %thread, %start
-          ret i32 %index
-        }}"""
-    assert ("grid_index" in after(name_grid_indices.run, text)) == is_named
-
-
 @pytest.mark.parametrize(("length", "word"), [(8, 2), (2000, 0)])
 def test_pack_arguments(length, word):
     text = f"""
@@ -118,7 +100,6 @@ def test_pack_arguments(length, word):
         ("call i64 @scalepy.spirv.block_index(i32 0)", False),
         ("load i64, ptr %p", False),
         ("call i64 @scalepy.spirv.thread_index(i32 0)", True),
-        ("call i64 @scalepy.spirv.grid_index(i32 0)", True),
         ("atomicrmw add ptr %p, i64 1 monotonic", True),
     ],
 )
@@ -128,7 +109,6 @@ def test_schedule_threads(number, runs_in_rounds, is_after_join):
     module = parse(f"""
         declare i64 @scalepy.spirv.block_index(i32)
         declare i64 @scalepy.spirv.thread_index(i32)
-        declare i64 @scalepy.spirv.grid_index(i32)
         declare void @scalepy.meet.block_barrier(i32)
         define ptx_kernel void @k(ptr %p) {{
         entry: %number = {number}

@@ -11,7 +11,7 @@ import pytest
 from scalepy.formats import nvidia_fatbin
 from scalepy.toolchain import tools
 from scalepy.toolchain.errors import ScalepyError
-from tests.support import ROOT, WAVE32, WAVE64, needs_ptxas, package_folder, scalepy
+from tests.support import OPENCL, ROOT, WAVE32, WAVE64, needs_ptxas, package_folder, scalepy, skip_without
 
 PROGRAMS = ROOT / "tests/programs"
 pytestmark = [needs_ptxas, pytest.mark.xdist_group("nvcc binaries")]
@@ -59,6 +59,13 @@ def names():
 def test_runs(built_by_nvcc, name, device):
     done = scalepy("run", "--device", device, "--", built_by_nvcc(name))
     assert done.stdout == (PROGRAMS / f"{name}.expected").read_text(), done.stderr
+
+
+def test_runs_on_opencl(built_by_nvcc):
+    """Intel's vectoriser gets this one wrong."""
+    skip_without(OPENCL)
+    done = scalepy("run", "--device", OPENCL, "--", built_by_nvcc("core/kernel_arguments"))
+    assert done.stdout == (PROGRAMS / "core/kernel_arguments.expected").read_text(), done.stderr
 
 
 def stripped(program, folder):

@@ -21,15 +21,6 @@ PTX_ROUTINE(u32, wave_lane)() { return wave_lane(); }
 PTX_ROUTINE(u32, read_wave_lane)(u32 value, u32 lane) { return read_warp_lane(value, lane); }
 PTX_ROUTINE(u32, ballot)(u32 vote) { return warp_ballot(vote); }
 
-// For name_grid_indices.py. The driver compiles one of the two forms.
-SPIRV_ROUTINE(u32, grid_index)() {
-  const auto info = scalepy::launch_info();
-  const u64 index = primitive::grid_index(0);
-  __builtin_assume(index < 1u << 31);
-  const u32 in_part = guarded(index);
-  return primitive::is_later_part() ? in_part + info.first_block_x * info.block[0] : in_part;
-}
-
 // OpenCL does not say where a block runs.
 PTX_ROUTINE(u32, smid)() { return 0; }
 PTX_ROUTINE(u32, nsmid)() { return 1; }

@@ -11,9 +11,7 @@ __attribute__((const)) u64 word(u32 number) __asm__("scalepy.spirv.word");
 __attribute__((const)) u64 clock() __asm__("scalepy.spirv.clock");
 __attribute__((const)) u64 thread_index(u32 axis) __asm__("scalepy.spirv.thread_index");
 __attribute__((const)) u64 block_index(u32 axis) __asm__("scalepy.spirv.block_index");
-__attribute__((const)) u64 grid_index(u32 axis) __asm__("scalepy.spirv.grid_index");
 __attribute__((const)) u64 block_in_group() __asm__("scalepy.spirv.block_in_group");
-__attribute__((const)) u32 is_later_part() __asm__("scalepy.spirv.is_later_part");
 __attribute__((convergent)) void barrier() __asm__("scalepy.spirv.barrier");
 [[noreturn]] void stop() __asm__("scalepy.spirv.stop");
 
@@ -42,16 +40,8 @@ PTX_INLINE LaunchInfo launch_info() { return hidden_arguments().common; }
 
 }  // namespace scalepy
 
-// Intel's vectoriser for CPUs miscomputes `long(int(index * 16))`, if it can widen all of that to 64 bits. It
-// cannot widen a count of bits.
-PTX_INLINE u32 guarded(u64 index) {
-  return s32(index) + __builtin_popcount(scalepy::hidden_arguments().zero);
-}
-
 PTX_INLINE u32 thread_index(u32 axis) {
-  const u64 raw = primitive::thread_index(axis);
-  __builtin_assume(raw < 1024);
-  const u32 index = axis == 0 ? guarded(raw) : raw;
+  const u64 index = primitive::thread_index(axis);
   __builtin_assume(index < 1024);
   return index;
 }

@@ -20,8 +20,3 @@ SPIRV_ROUTINE(u64, block_index_by_rows)(u32 axis) {
   const u32 by_row = coordinate(primitive::block_in_group(), scalepy::launch_info().grid, axis);
   return primitive::block_index(axis) + by_row;
 }
-
-SPIRV_ROUTINE(u64, grid_index_by_rows)(u32 axis) {
-  return __scalepy_spirv_block_index_by_rows(axis) * scalepy::launch_info().block[axis] +
-         __scalepy_spirv_thread_index_by_rows(axis);
-}

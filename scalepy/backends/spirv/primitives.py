@@ -20,11 +20,8 @@ CLOCK = PREFIX + "clock"
 # i64 (i32 axis)
 THREAD_INDEX = PREFIX + "thread_index"
 BLOCK_INDEX = PREFIX + "block_index"
-GRID_INDEX = PREFIX + "grid_index"
 # i64 (): which row of its work-group the block is, in a kernel that runs in rounds.
 BLOCK_IN_GROUP = PREFIX + "block_in_group"
-# i32 (): whether the grid is launched in parts, and this is not the first.
-IS_LATER_PART = PREFIX + "is_later_part"
 # OpenCL's barrier, which all threads of the block must reach together.
 BARRIER = PREFIX + "barrier"
 # Ends the thread. It never returns.

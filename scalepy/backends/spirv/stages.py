@@ -20,7 +20,6 @@ from .passes import (
     find_local_memory,
     index_by_rows,
     inline_everything,
-    name_grid_indices,
     pack_arguments,
     schedule_threads,
     spell_out_masks,
@@ -55,7 +54,6 @@ class SpirvCompilation(Compilation):
     def linked(self) -> None:
         module = self.module
         schedule_threads.prepare(module)
-        name_grid_indices.run(module)
         call_routines.for_traps(module)
         self._link_library()
         call_routines.for_math(module)

@@ -39,12 +39,6 @@ class ImageReader {
   std::string_view rest_;
 };
 
-// The values of a kernel's specialisation constants. One that it lacks is zero.
-struct Settings {
-  uint32_t stack_bytes, is_later_part;
-  auto operator<=>(const Settings &) const = default;
-};
-
 // A kernel as the driver has compiled it.
 struct Built {
   ~Built() {
@@ -65,7 +59,7 @@ struct LoadedKernel {
   char *data;
 
   std::mutex mutex;
-  std::map<Settings, std::shared_ptr<Built>> built;
+  std::map<uint32_t, std::shared_ptr<Built>> built;  // by the size of its stack, or 0 if it needs none
 };
 
 struct LoadedImage {
@@ -88,7 +82,7 @@ void check_needs(cl::Device device, const LoadedKernel &kernel, const std::strin
 }
 
 std::shared_ptr<Built> build(cl::Context context, cl::Device device, const LoadedKernel &kernel,
-                             const std::string &name, Settings settings) {
+                             const std::string &name, uint32_t stack_bytes) {
   check_needs(device, kernel, name);
   const auto built = std::make_shared<Built>();
   cl::Status status;
@@ -96,14 +90,11 @@ std::shared_ptr<Built> build(cl::Context context, cl::Device device, const Loade
   if (status)
     fail(CUDA_ERROR_INVALID_IMAGE,
          "OpenCL refuses the SPIR-V of " + name + ": error " + std::to_string(status));
-  const auto specialize = [&](uint32_t constant, uint32_t value) {
-    cl::check(cl::SetProgramSpecializationConstant(built->program, constant, sizeof value, &value),
+  if (stack_bytes) {
+    cl::check(cl::SetProgramSpecializationConstant(built->program, number("stack_bytes_constant"),
+                                                   sizeof stack_bytes, &stack_bytes),
               "specialise a kernel");
-  };
-  if (kernel.needs & number("needs_stack_bytes"))
-    specialize(number("stack_bytes_constant"), settings.stack_bytes);
-  if (kernel.needs & number("needs_later_part"))
-    specialize(number("later_part_constant"), settings.is_later_part);
+  }
   // A device that cannot divide as CUDA does must refuse this option.
   const char *const options = "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt";
   if ((status = cl::BuildProgram(built->program, 1, &device, options, nullptr, nullptr))) {
@@ -256,14 +247,15 @@ void Platform::launch(Stream stream, const gpu::Launch &launch) {
   LoadedKernel &kernel = *reinterpret_cast<LoadedKernel *>(launch.function);
   const std::string &name = launch.kernel.name;
   const LaunchInfo common = common_info(launch);
-  Settings settings = {0, kernel.needs & number("needs_later_part") && common.first_block_x};
+  uint32_t stack_bytes = 0;
   if (kernel.needs & number("needs_stack_bytes")) {
     std::lock_guard lock(mutex_);
-    settings.stack_bytes = (units_[queue.number].stack_bytes + 127) / 128 * 128;
+    stack_bytes = (units_[queue.number].stack_bytes + 127) / 128 * 128;
   }
   std::unique_lock lock(kernel.mutex);
-  if (!kernel.built[settings]) kernel.built[settings] = build(context_, queue.device, kernel, name, settings);
-  const std::shared_ptr<Built> built = kernel.built[settings];
+  if (!kernel.built[stack_bytes])
+    kernel.built[stack_bytes] = build(context_, queue.device, kernel, name, stack_bytes);
+  const std::shared_ptr<Built> built = kernel.built[stack_bytes];
   lock.unlock();
 
   const size_t threads = launch.block[0] * launch.block[1] * launch.block[2];

@@ -7,7 +7,7 @@ their blocks can wait for each other, as those of a cooperative launch do.
 from scalepy.backends.spirv import primitives
 from scalepy.ir import Builder, Module, Value, ir_pass
 
-_INDICES = (primitives.THREAD_INDEX, primitives.BLOCK_INDEX, primitives.GRID_INDEX)
+_INDICES = (primitives.THREAD_INDEX, primitives.BLOCK_INDEX)
 
 
 @ir_pass

@@ -10,7 +10,7 @@ from scalepy.passes.progress import meetings
 
 # Any other call but to an intrinsic is taken to give each thread a value of its own.
 _COMMON_VALUES = (
-    *(primitives.WORD, primitives.CLOCK, primitives.BLOCK_INDEX, primitives.IS_LATER_PART),
+    *(primitives.WORD, primitives.CLOCK, primitives.BLOCK_INDEX),
     *(primitives.STACK_BYTES, meetings.PREFIX + "block_count"),
 )
 

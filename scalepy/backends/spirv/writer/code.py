@@ -9,7 +9,8 @@ from .numbers import BuiltIn, Capability, Decoration, Extended, Op, Storage
 _MAGIC, _VERSION = 0x07230203, 0x00010200
 _PHYSICAL_64, _OPENCL_MEMORY, _KERNEL, _CONTRACTION_OFF = 2, 2, 6, 31
 _DONT_INLINE = 2
-# A kernel that claims to compute with vectors is left as it is.
+# Intel's vectoriser for CPUs miscomputes some kernels, such as those that index by `int(thread * 16)`.
+# It leaves alone a kernel that claims to compute with vectors.
 _TYPE_HINT, _INT_4 = 30, 4 << 16 | 2
 _OPENCL_C, _OPENCL_3 = 3, 300000
 _FLOAT_CAPABILITIES = {16: Capability.FLOAT16_BUFFER, 64: Capability.FLOAT64}
@@ -150,7 +151,7 @@ class Code:
         self._parameters, self._variables, self.body = [], [], []
         return function
 
-    def module(self, kernel: int, is_worth_vectorizing: bool) -> bytes:
+    def module(self, kernel: int) -> bytes:
         parts = [
             [_MAGIC, _VERSION, 0, self._next_id, 0],
             *(instruction(Op.CAPABILITY, each) for each in sorted(self.capabilities)),
@@ -160,7 +161,7 @@ class Code:
             instruction(Op.ENTRY_POINT, _KERNEL, kernel, *_string(_ENTRY), *self._inputs.values()),
             # What may be fused has been.
             instruction(Op.EXECUTION_MODE, kernel, _CONTRACTION_OFF),
-            [] if is_worth_vectorizing else instruction(Op.EXECUTION_MODE, kernel, _TYPE_HINT, _INT_4),
+            instruction(Op.EXECUTION_MODE, kernel, _TYPE_HINT, _INT_4),
             instruction(Op.SOURCE, _OPENCL_C, _OPENCL_3),
             self._decorations,
             self._declarations,

@@ -52,7 +52,6 @@ _WRAPPING = (Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.SHL)
 _INDICES = {
     primitives.THREAD_INDEX: BuiltIn.LOCAL_INVOCATION_ID,
     primitives.BLOCK_INDEX: BuiltIn.WORKGROUP_ID,
-    primitives.GRID_INDEX: BuiltIn.GLOBAL_INVOCATION_ID,
 }
 _STACK_ALIGNMENT = 128
 
@@ -69,8 +68,7 @@ def write_kernel(
         return _Writer(code, module, data, shared, written, words).write(function)
 
     entry = write(kernel, word_count(max(map(sum, record.parameters), default=0)))
-    # Drivers would take long to vectorise the rounds, and gain nothing.
-    return code.module(entry, not kernel.has_attribute(primitives.RUNS_IN_ROUNDS))
+    return code.module(entry)
 
 
 class _Writer:
@@ -412,7 +410,7 @@ class _Writer:
                 return [self._words[number]]
             case primitives.CLOCK:
                 return [self._words[primitives.NUMBERS["clock_word"]]]
-            case primitives.THREAD_INDEX | primitives.BLOCK_INDEX | primitives.GRID_INDEX:
+            case primitives.THREAD_INDEX | primitives.BLOCK_INDEX:
                 return [Integer(code, 64, (code.built_in(_INDICES[name], number),))]
             case primitives.BLOCK_IN_GROUP:
                 return [self._block_in_group()]
@@ -420,8 +418,6 @@ class _Writer:
                 return [self._stack]
             case primitives.STACK_BYTES:
                 return [Integer(code, 32, (code.setting("stack_bytes"),)).resize(64)]
-            case primitives.IS_LATER_PART:
-                return [Integer(code, 32, (code.setting("later_part"),))]
             case primitives.BARRIER:
                 self._memory.barrier()
             case _:

@@ -173,7 +173,6 @@ class Decoration(IntEnum):
 class BuiltIn(IntEnum):
     WORKGROUP_ID = 26
     LOCAL_INVOCATION_ID = 27
-    GLOBAL_INVOCATION_ID = 28
 
 
 class Scope(IntEnum):
