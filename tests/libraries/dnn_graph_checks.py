@@ -144,7 +144,9 @@ def normalisation(case):
     else:
         graph.run(
             *zip(
-                getattr(graph, name)(cudnn.norm_forward_phase.TRAINING, **tensors), [y, *moments], strict=True
+                getattr(graph, name)(norm_forward_phase=cudnn.norm_forward_phase.TRAINING, **tensors),
+                [y, *moments],
+                strict=True,
             )
         )
     agree(y, y_cpu)
