@@ -28,6 +28,21 @@ __global__ void rotate(unsigned *results) {
   results[threadIdx.x] = next + values[63 - threadIdx.x];
 }
 
+__global__ void own_array(unsigned *results) {
+  const unsigned index = threadIdx.x, own[4] = {index, index + 100, index + 200, index + 300};
+  results[index] = index % 4;
+  __syncthreads();
+  results[index] = own[results[index]];
+}
+
+__global__ void negation(unsigned *results) {
+  const float negated = -float(results[threadIdx.x] + threadIdx.x);
+  __syncthreads();
+  results[64 + threadIdx.x] = __float_as_uint(negated);
+  __syncthreads();
+  results[threadIdx.x] = unsigned(negated + 100);
+}
+
 __global__ void some_warps(unsigned *results, unsigned count) {
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
@@ -90,6 +105,12 @@ int main() {
   std::fill_n(words, most, 0);
   rotate<<<1, 64>>>(words);
   check("a value outlives a barrier", 64, [](unsigned index) { return (index + 1) % 64 + 1000; });
+  own_array<<<1, 64>>>(words);
+  check("an array outlives a barrier", 64, [](unsigned index) { return index + index % 4 * 100; });
+  negation<<<1, 64>>>(words);
+  check("a negation outlives a barrier", 128, [](unsigned index) {
+    return index < 64 ? 100 - index : __builtin_bit_cast(unsigned, -float(index - 64));
+  });
   some_warps<<<2, 128>>>(words, 160);
   check("one warp of four shuffles", 256, [](unsigned index) { return index < 160 ? (index ^ 5) + 8 : 0; });
   run_whole_grid();

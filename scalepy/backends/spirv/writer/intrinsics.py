@@ -81,12 +81,6 @@ def _with_sign(value: Real, sign: Real | None = None) -> Real:
     return Real.of_bits(value.kind, magnitude | sign.bits() & top if sign else magnitude)
 
 
-def negated(value: Real) -> Real:
-    return (
-        Real.of_bits(value.kind, value.bits() ^ 0x8000) if value.width == 16 else value.compute(Op.F_NEGATE)
-    )
-
-
 def _split(value: Real) -> tuple[Real, Integer]:
     code = value.code
     place = Integer(code, 32, (code.variable(code.integer_type(32), 4),))

@@ -287,7 +287,7 @@ class _Writer:
             case Opcode.FREM, [Real() as first, Real() as second]:
                 return first.call(Extended.FMOD, second)
             case Opcode.FNEG, [Real() as real]:
-                return intrinsics.negated(real)
+                return self._negated(real)
             case Opcode.ICMP, [one, other]:
                 return bits_of(one).compare(instruction.predicate, bits_of(other))
             case Opcode.FCMP, [Real() as first, Real() as second]:
@@ -307,6 +307,14 @@ class _Writer:
             case Opcode.SI_TO_FP | Opcode.UI_TO_FP, [Integer() as integer] if integer.width <= 64:
                 return Real.of_integer(type.kind, integer, opcode is Opcode.SI_TO_FP)
         raise Unsupported(f"the operation {opcode.name.lower()} gives {instruction.type}")
+
+    def _negated(self, real: Real) -> Real:
+        """Across a barrier, Intel's driver for CPUs gives all threads one thread's result of a negation.
+
+        So the sign comes from what it cannot know: that the top bit of an address is zero.
+        """
+        one = (self._words[primitives.NUMBERS["data_word"]] >> 63) ^ 1
+        return Real.of_bits(real.kind, real.bits() ^ one.resize(real.width) << real.width - 1)
 
     def _arithmetic(self, instruction: Instruction, opcode: Opcode, left: Integer, right: Integer) -> Integer:
         """Drivers must know what cannot wrap, to see that neighbouring threads use neighbouring addresses."""

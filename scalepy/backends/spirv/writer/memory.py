@@ -40,6 +40,7 @@ class Memory:
     def __init__(self, code: Code) -> None:
         """Declares a function's first parameter, the shared memory. A driver aligns that for its type."""
         self._code = code
+        self._variables: list[int] = []
         unit = code.type(Op.TYPE_VECTOR, code.integer_type(64), NUMBERS["room_unit"] // 8)
         self._buffer_type = code.pointer_type(Storage.WORKGROUP, unit)
         self._use(code.parameter(self._buffer_type))
@@ -55,7 +56,13 @@ class Memory:
     def variable(self, type: int, alignment: int) -> Pointer:
         code = self._code
         first = code.value(Op.BITCAST, code.pointer_type(Storage.FUNCTION), code.variable(type, alignment))
+        self._variables.append(first)
+        self._touch(first)
         return self._generic(first)
+
+    def _touch(self, variable: int) -> None:
+        """PoCL lets a block's threads share a variable, unless it is named on both sides of a barrier."""
+        self._code.value(Op.LOAD, self._code.integer_type(8), variable, _VOLATILE)
 
     def cast(self, pointer: Pointer, storage: Storage) -> Pointer:
         code = self._code
@@ -135,6 +142,8 @@ class Memory:
     def barrier(self) -> None:
         group = self._code.word(Scope.WORKGROUP)
         self._code.do(Op.CONTROL_BARRIER, group, group, self._semantics(Ordering.SEQUENTIAL))
+        for variable in self._variables:
+            self._touch(variable)
 
     def _generic(self, specific: int) -> Pointer:
         code = self._code

@@ -50,7 +50,6 @@ class Op(IntEnum):
     PTR_CAST_TO_GENERIC = 121
     GENERIC_CAST_TO_PTR = 122
     BITCAST = 124
-    F_NEGATE = 127
     I_ADD = 128
     F_ADD = 129
     I_SUB = 130
