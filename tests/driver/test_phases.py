@@ -1,6 +1,7 @@
 """What each phase of the driver plans and writes."""
 
 import subprocess
+import sys
 
 import pytest
 
@@ -207,3 +208,10 @@ def test_every_phase_lists_what_it_reads(phase, folder):
     nvcc(target, phase, "-MMD", "a.cu", "-o", "made.out", cwd=folder)
     words = (folder / "made.d").read_text().replace(":", " ").split()
     assert words[0] == "made.out" and {"a.cu", "device.h", "host.h"} <= set(words)
+
+
+def test_a_python_without_memfd_create_serves(folder):
+    script = "import os, runpy; del os.memfd_create; runpy.run_module('scalepy', run_name='__main__')"
+    command = [sys.executable, "-c", script, "nvcc", "--targets=gfx1100", "-c", "a.cu"]
+    subprocess.run(command, cwd=folder, check=True)
+    assert (folder / "a.o").exists()

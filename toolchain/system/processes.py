@@ -1,6 +1,7 @@
 """This process, and children that never outlive it and whose stderr is collected."""
 
 import contextlib
+import ctypes
 import fcntl
 import os
 import resource
@@ -32,7 +33,7 @@ class Children(Generic[Label]):
 
     def start(self, label: Label, work: Sequence[str] | Callable[[], int]) -> None:
         """`work` is a command, or a function that runs in a copy of this process and gives its status."""
-        log, (watched, lifeline) = os.memfd_create("stderr"), os.pipe()
+        log, (watched, lifeline) = _file_in_memory(), os.pipe()
         os.set_inheritable(watched, True)
         if callable(work):
             process = _fork(work, log, [lifeline, *(each.lifeline for each in self._running.values())])
@@ -66,6 +67,15 @@ def _signal_on_closing(watched: int, group: int) -> None:
     fcntl.fcntl(watched, fcntl.F_SETOWN, -group)
     fcntl.fcntl(watched, fcntl.F_SETFL, os.O_ASYNC)
     os.close(watched)
+
+
+def _file_in_memory() -> int:
+    """conda's Pythons are built without os.memfd_create."""
+    close_on_exec = 1
+    descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"stderr", close_on_exec)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
 
 
 def _fork(work: Callable[[], int], log: int, lifelines: list[int]) -> int:
