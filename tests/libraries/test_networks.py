@@ -27,9 +27,11 @@ def test_the_frontends_graphs(device, tmp_path):
     package_folder("torch")
     package_folder("cudnn")
     skip_without(device)
-    # The frontend opens both by name.
+    # The frontend opens these by name.
     (tmp_path / "libcudnn.so.9").symlink_to(library := shared_libraries("cudnn"))
     (tmp_path / "libcudart.so.13").symlink_to(native_file("libscalepy_cudart.so.1"))
+    if device != "nvidia":
+        (tmp_path / "libcuda.so.1").symlink_to(native_file("libscalepy_cuda.so.1"))
     path = f"{tmp_path}:{Device.parse(device).environment().get('LD_LIBRARY_PATH', '')}"
     command = [sys.executable, HERE / "dnn_graph_checks.py", library, *SEEDS]
     assert output_of(command, device, {"SCALEPY_LIBRARIES": "own", "LD_LIBRARY_PATH": path}) == "done\n"
