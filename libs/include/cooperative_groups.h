@@ -2,7 +2,7 @@
 #ifndef _COOPERATIVE_GROUPS_H_
 #define _COOPERATIVE_GROUPS_H_
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 // NVIDIA's header includes these, and programs rely on it. The same goes for others of our headers.
 #if __cplusplus >= 201703L && !defined(__CUDACC_RTC__) && !defined(_CG_LIMIT_INCLUDED_DEPENDENCIES)

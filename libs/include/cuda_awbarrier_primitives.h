@@ -10,7 +10,7 @@ typedef uint64_t __mbarrier_t;
 #endif
 typedef __mbarrier_t __mbarrier_token_t;
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 #include "scalepy/device.h"
 

@@ -2,7 +2,7 @@
 #ifndef __CUDA_FP16_H__
 #define __CUDA_FP16_H__
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 #include <nv/target>
 #endif
 

@@ -5,7 +5,7 @@
 #include "cuda_awbarrier.h"
 #include "cuda_pipeline_primitives.h"
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 namespace nvcuda {
 namespace experimental {

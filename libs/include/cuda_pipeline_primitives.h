@@ -4,7 +4,7 @@
 
 #include "cuda_awbarrier_primitives.h"
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 #if __SCALEPY_DECLARED_FROM(800)
 

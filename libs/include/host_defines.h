@@ -2,7 +2,7 @@
 #ifndef __HOST_DEFINES_H__
 #define __HOST_DEFINES_H__
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))

@@ -2,6 +2,9 @@
 #pragma once
 #pragma GCC system_header
 
+// For our headers. A program's own copy of one is no system header, and so does not see __CUDA__.
+#define __SCALEPY_CUDA_SOURCE
+
 #include "cuda_runtime.h"
 #include "scalepy/gcc_builtins.h"
 // As under nvcc, and programs rely on it.

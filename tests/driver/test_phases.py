@@ -1,5 +1,7 @@
 """What each phase of the driver plans and writes."""
 
+import re
+import shutil
 import subprocess
 import sys
 
@@ -215,3 +217,15 @@ def test_a_python_without_memfd_create_serves(folder):
     command = [sys.executable, "-c", script, "nvcc", "--targets=gfx1100", "-c", "a.cu"]
     subprocess.run(command, cwd=folder, check=True)
     assert (folder / "a.o").exists()
+
+
+def test_a_copy_of_a_header_serves(tmp_path):
+    """NVIDIA's samples copy these beside a program, for NVRTC."""
+    shutil.copy(ROOT / "libs/include/cooperative_groups.h", tmp_path)
+    shutil.copytree(ROOT / "libs/include/cooperative_groups", tmp_path / "cooperative_groups")
+    (tmp_path / "a.cu").write_text(
+        "#include <cooperative_groups.h>\n#include <cooperative_groups/reduce.h>\n"
+        "__global__ void k() { cooperative_groups::this_thread_block().sync(); }\n"
+    )
+    nvcc("-arch=compute_86", "-ptx", "-I.", "a.cu", cwd=tmp_path)
+    assert re.search(r"bar(rier)?\.sync", (tmp_path / "a.ptx").read_text())

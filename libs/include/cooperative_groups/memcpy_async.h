@@ -2,10 +2,10 @@
 #ifndef _COOPERATIVE_GROUPS_MEMCPY_ASYNC
 #define _COOPERATIVE_GROUPS_MEMCPY_ASYNC
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
-#include "../cooperative_groups.h"
-#include "../cuda_pipeline.h"
+#include "cooperative_groups.h"
+#include "cuda_pipeline.h"
 
 namespace cooperative_groups {
 namespace details {

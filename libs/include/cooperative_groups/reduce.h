@@ -2,13 +2,13 @@
 #ifndef _COOPERATIVE_GROUPS_REDUCE_H
 #define _COOPERATIVE_GROUPS_REDUCE_H
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 #if __cplusplus >= 201703L && !defined(__CUDACC_RTC__) && !defined(_CG_LIMIT_INCLUDED_DEPENDENCIES)
 #include <cuda/std/functional>
 #endif
 
-#include "../scalepy/groups/collectives.h"
+#include "scalepy/groups/collectives.h"
 
 namespace cooperative_groups {
 

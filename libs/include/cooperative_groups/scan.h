@@ -2,9 +2,9 @@
 #ifndef _COOPERATIVE_GROUPS_SCAN_H
 #define _COOPERATIVE_GROUPS_SCAN_H
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
-#include "../scalepy/groups/collectives.h"
+#include "scalepy/groups/collectives.h"
 
 namespace cooperative_groups {
 

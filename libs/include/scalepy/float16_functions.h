@@ -122,7 +122,7 @@ __SCALEPY_OPERATORS16(_Pair, 2, b)
 #undef __SCALEPY_RELATION16
 #undef __SCALEPY_OPERATORS16
 
-#if defined(__CUDACC__) && defined(__CUDA__)
+#if defined(__CUDACC__) && defined(__SCALEPY_CUDA_SOURCE)
 
 #define __SCALEPY_FUNCTION16(name, ...)         \
   __SCALEPY_DEVICE _Single h##name(_Single a) { \
