@@ -67,7 +67,7 @@ void stop(const std::string &message) {
   _exit(1);
 }
 
-extern "C" [[gnu::used, gnu::visibility("hidden")]] void *scalepy_resolve(Binding &binding) {
+extern "C" [[gnu::used, gnu::visibility("hidden")]] void *scalepy_bind_target(Binding &binding) {
   if (binding.refusal) stop(binding.refusal);
   void *function = nullptr;
   if (binding.runtime_version != 0)

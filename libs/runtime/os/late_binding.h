@@ -1,5 +1,5 @@
-// Defines scalepy_bind, so one source of a binary includes this. That source defines scalepy_resolve, which
-// is given the record that r11 points to, and returns the function that the call goes on to.
+// Defines scalepy_bind, so one source of a binary includes this. That source defines scalepy_bind_target,
+// which is given the record that r11 points to, and returns the function that the call goes on to.
 #pragma once
 
 // As the dynamic loader binds a function: the registers that hold arguments are kept, and the stack is left
@@ -21,7 +21,7 @@ scalepy_bind:
   movaps %xmm\number, 16 * \number(%rsp)
   .endr
   mov %r11, %rdi
-  call scalepy_resolve
+  call scalepy_bind_target
   mov %rax, %r11
   .irp number, 0, 1, 2, 3, 4, 5, 6, 7
   movaps 16 * \number(%rsp), %xmm\number
