@@ -265,6 +265,26 @@ AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarat
   return next(self, scope, declarator, parameters, skipping, kind);
 }
 
+RULE(boolean_arguments, "Any integer may be given for a template's `bool` parameter.");
+AROUND(ExprResult, Sema, BuildConvertedConstantExpression, Expr *value, QualType type, CCEKind kind,
+       NamedDecl *parameter) {
+  if (kind == CCEKind::TemplateArg && type->isBooleanType() && !value->isTypeDependent() &&
+      value->getType()->isIntegralOrUnscopedEnumerationType())
+    value = self.PerformContextuallyConvertToBool(value).get();
+  return next(self, value, type, kind, parameter);
+}
+
+// Clang stops at a constraint that the device lacks, and would blame the operands' uses on the next function.
+RULE(host_constraints, "Host assembly may give a local constant to any of the host's registers.");
+AROUND(StmtResult, Sema, ActOnGCCAsmStmt, SourceLocation start, bool is_simple, bool is_volatile,
+       unsigned outputs, unsigned inputs, IdentifierInfo **names, MultiExprArg constraints,
+       MultiExprArg operands, Expr *text, MultiExprArg clobbers, unsigned labels, SourceLocation end) {
+  const StmtResult statement = next(self, start, is_simple, is_volatile, outputs, inputs, names, constraints,
+                                    operands, text, clobbers, labels, end);
+  self.CleanupVarDeclMarking();
+  return statement;
+}
+
 RULE(odd_main, "`main` may lack its return type, and have parameters of other types.");
 AROUND(Decl *, Sema, ActOnStartOfFunctionDef, Scope *scope, Declarator &declarator,
        MultiTemplateParamsArg parameters, SkipBodyInfo *skipping, Sema::FnBodyKind kind) {

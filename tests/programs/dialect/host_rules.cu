@@ -71,6 +71,20 @@ template <class Value> __host__ __device__ Value space::sum(Value first, Value s
   return first + second;
 }
 
+template <int Flags, class = void> struct Flagged {
+  static constexpr int value = 1;
+};
+template <int Flags> struct Flagged<Flags, std::enable_if_t<Flags & 8>> {
+  static constexpr int value = 2;
+};
+
+int through_registers() {
+  constexpr int given = 5;
+  int found;
+  asm("mov %%ebx, %0" : "=r"(found) : "b"(given));
+  return found;
+}
+
 main(unsigned count, char **) {
   printf("odd_main: %d\n", count);
   Macros().show(" on the host\n");
@@ -91,4 +105,6 @@ main(unsigned count, char **) {
   const Lanes low = {1, 2, 3, 4}, high = {5, 6, 7, 8}, order = {6, 0, 9, 3};
   printf("shuffles: %d %d\n", __builtin_shuffle(low, order)[0], __builtin_shuffle(low, high, order)[0]);
   printf("qualified_overload: %d\n", space::sum(3, 4));
+  printf("boolean_arguments: %d %d\n", Flagged<4>::value, Flagged<12>::value);
+  printf("host_constraints: %d\n", through_registers());
 }
