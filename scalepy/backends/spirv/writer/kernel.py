@@ -311,9 +311,9 @@ class _Writer:
     def _negated(self, real: Real) -> Real:
         """Across a barrier, Intel's driver for CPUs gives all threads one thread's result of a negation.
 
-        So the sign comes from what it cannot know: that the top bit of an address is zero.
+        So the sign comes from what it cannot know: that the top bit of a block's room is zero.
         """
-        one = (self._words[primitives.NUMBERS["data_word"]] >> 63) ^ 1
+        one = (self._words[primitives.NUMBERS["room_word"]] >> 63) ^ 1
         return Real.of_bits(real.kind, real.bits() ^ one.resize(real.width) << real.width - 1)
 
     def _arithmetic(self, instruction: Instruction, opcode: Opcode, left: Integer, right: Integer) -> Integer:
