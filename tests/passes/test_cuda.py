@@ -155,11 +155,26 @@ def test_expose_statics():
     assert "@scale = internal addrspace(4) externally_initialized" in after(expose_statics.run, text, True)
 
 
-def test_flush_by_hand():
-    module = parse("define float @f(float %x) {\n%r = fadd float %x, 1.0\nret float %r }")
+@pytest.mark.parametrize(
+    ("type", "body", "flushes"),
+    [
+        ("float", "%r = fadd float %x, %y", 3),
+        ("float", "%r = fmul float %x, 3.0", 2),
+        # Near 2^-102 floats are as far apart as the smallest normal one is from 0. Near 2^-103 they are not.
+        ("float", "%r = fadd float %x, 0x3990000000000000", 1),
+        ("float", "%r = fadd float %x, 0x3980000000000000", 2),
+        ("float", "%r = call float @llvm.maxnum.f32(float %x, float %y)", 2),
+        ("float", "%wide = fpext half %h to float\n%r = fmul float %wide, %wide", 1),
+        ("float", "%wide = fpext bfloat %b to float\n%r = fmul float %wide, %wide", 2),
+        ("half", "%r = fptrunc float %x to half", 0),
+        ("bfloat", "%r = fptrunc float %x to bfloat", 1),
+    ],
+)
+def test_flush_by_hand(type, body, flushes):
+    module = parse(f"define {type} @f(float %x, float %y, half %h, bfloat %b) {{\n{body}\nret {type} %r }}")
     flush_by_hand.mark(module, module.function("f"))
     flush_by_hand.finish(module, lambda function: False)
-    assert holds(printed(module), "select", "fadd", "select")
+    assert printed(module).count(" = select") == flushes
 
 
 @pytest.mark.parametrize(("flag", "is_fused"), [("contract", True), ("", False)])

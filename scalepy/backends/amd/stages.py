@@ -54,6 +54,8 @@ _TUNING = (
     "-unroll-partial-threshold=110",
     # A branch on which lanes may differ costs more than this many instructions that need not have run.
     "-bonus-inst-threshold=2",
+    # Blocks are counted before constants have removed most. A lambda that stays a call is on the stack.
+    "-amdgpu-inline-max-bb=4000",
 )
 _WAVE_MATRIX_PRODUCTS = ("llvm.amdgcn.wmma.", "llvm.amdgcn.swmmac.")
 

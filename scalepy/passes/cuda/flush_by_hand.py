@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ir_pass
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ValueKind, ir_pass
 
 from . import fuse_products
 
@@ -18,7 +18,11 @@ _MATH = (
         for name in ("fma", "fmuladd", "sqrt", "min", "max", "ceil", "floor", "exp", "log", "ldexp")
     ),
 )
+# These give one of their operands, or a NaN.
+_CHOOSING = ("llvm.min", "llvm.max", "llvm.fabs.")
 _SUBNORMAL_CLASSES = 0x90
+_FRACTION_BITS = 23
+_MOST_DEPTH = 3
 
 
 @ir_pass
@@ -45,13 +49,56 @@ def mark(module: Module, function: Function) -> None:
 def finish(module: Module, hardware_flushes: Callable[[Function], bool]) -> None:
     """After inlining."""
     calls = module.calls(_FLUSH)
-    results = set(calls)
-    needless = {call for call in calls if call.arguments[0] in results or hardware_flushes(call.function)}
+    needless = {
+        call
+        for call in calls
+        if hardware_flushes(call.function) or _is_flushed(call.arguments[0]) or _only_narrowed(call)
+    }
     changed = dict.fromkeys(call.function for call in calls)
     for call in calls:
         call.replace(call.arguments[0] if call in needless else _flushed(module, call))
     for function in changed:
         module.run_on(function, "instcombine<no-verify-fixpoint>,early-cse")
+
+
+def _is_flushed(value: Value, depth: int = _MOST_DEPTH) -> bool:
+    """Whether it cannot be a denormal."""
+    if not isinstance(value, Instruction):
+        return _exponent(value) > 0 or value == Value.null(value.type)
+    match value.opcode:
+        case Opcode.SI_TO_FP | Opcode.UI_TO_FP:
+            return True
+        case Opcode.FP_EXT:
+            return value.operand(0).type.kind is TypeKind.HALF
+        case Opcode.FADD | Opcode.FSUB:
+            return any(_exponent(_unmarked(each)) > _FRACTION_BITS + 1 for each in value.operands)
+        case Opcode.CALL if value.callee.name == _FLUSH:
+            return True
+        case Opcode.CALL if value.callee.name.startswith(_CHOOSING):
+            sources = value.arguments
+        case Opcode.SELECT:
+            sources = value.operands[1:]
+        case Opcode.FNEG:
+            sources = value.operands
+        case _:
+            return False
+    return depth > 0 and all(_is_flushed(each, depth - 1) for each in sources)
+
+
+def _unmarked(value: Value) -> Value:
+    is_flush = isinstance(value, Instruction) and value.opcode is Opcode.CALL and value.callee.name == _FLUSH
+    return value.operand(0) if is_flush else value
+
+
+def _exponent(value: Value) -> int:
+    """Of a constant, with its bias. Anything else has 0."""
+    return value.constant_bits(32) >> _FRACTION_BITS & 0xFF if value.kind is ValueKind.FLOAT else 0
+
+
+def _only_narrowed(flush: Instruction) -> bool:
+    """A denormal float is too small for a half anyway."""
+    users = flush.using_instructions()
+    return all(each.opcode is Opcode.FP_TRUNC and each.type.kind is TypeKind.HALF for each in users)
 
 
 def _computes(instruction: Instruction) -> bool:

@@ -15,8 +15,15 @@ def run(module: Module) -> None:
             scalar.kind is TypeKind.HALF
             and isinstance(source, Instruction)
             and source.opcode is not Opcode.LOAD
+            and not _is_matrix_sum(source)
         ):
             # The code generator cannot take llvm.arithmetic.fence on a value that all lanes share.
             signature = Type.function(source.type, [source.type])
             barrier = Value.inline_asm(signature, "", "=v,0", side_effects=False)
             conversion.set_operand(0, Builder(conversion).call_value(signature, barrier, [source]))
+
+
+def _is_matrix_sum(value: Instruction) -> bool:
+    vector = value.operand(0) if value.opcode is Opcode.EXTRACT_ELEMENT else None
+    is_call = isinstance(vector, Instruction) and vector.opcode is Opcode.CALL
+    return is_call and vector.callee.name.startswith(("llvm.amdgcn.wmma.", "llvm.amdgcn.mfma."))
