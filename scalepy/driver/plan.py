@@ -258,6 +258,8 @@ class Plan:
         host = host_tools.for_clang(self.flags.known_host, is_back_end=True)
         back_end = [*self.flags.clang, *host, "-w", "-Qunused-arguments", "-x", "ir", *action]
         back_end.append("-fno-lto")  # The fat binary goes into a section of a real object.
+        # g++ ignores `#pragma unroll`, which code for both sides has on loops of any length.
+        back_end += ["-mllvm", "-pragma-unroll-threshold=300"]
         return self.steps.add([*back_end, edited, "-o", output], [edited], output)
 
     def _linkage(self, source: Path) -> list[str]:

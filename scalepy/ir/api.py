@@ -84,7 +84,7 @@ _FUNCTIONS = {
     "p:psqsqiiii": "GetInlineAsm",
     "s:p": "GetDataLayoutStr GetSection GetTarget",
     "i:p": """
-        GetAtomicRMWBinOp GetFCmpPredicate GetNUW
+        GetAtomicRMWBinOp GetFCmpPredicate GetNUW GetNNeg
         GetCmpXchgSuccessOrdering GetConstOpcode GetDiagInfoSeverity GetICmpPredicate
         GetInstructionOpcode GetIsDisjoint GetLinkage GetNumOperands
         GetOrdering GetTypeKind GetValueKind GetVolatile IsAtomic IsDeclaration IsExternallyInitialized

@@ -36,6 +36,11 @@ class Operation(Handle):
         """Likewise `nuw`."""
         return bool(llvm.GetNUW(self.reference))
 
+    @property
+    def extends_positive(self) -> bool:
+        """Whether a zext is marked `nneg`."""
+        return bool(llvm.GetNNeg(self.reference))
+
     def allow_overflow(self) -> None:
         llvm.SetNSW(self.reference, False)
 

@@ -222,6 +222,15 @@ class Instruction(Value, Operation, CallAttributes):
     def erase(self) -> None:
         llvm.InstructionEraseFromParent(self.reference)
 
+    def move_before(self, other: Instruction) -> None:
+        builder, name = llvm.CreateBuilderInContext(context()), self.name
+        llvm.InstructionRemoveFromParent(self.reference)
+        llvm.PositionBuilderBefore(builder, other.reference)
+        llvm.SetCurrentDebugLocation2(builder, llvm.InstructionGetDebugLoc(self.reference))
+        llvm.InsertIntoBuilder(builder, self.reference)
+        llvm.DisposeBuilder(builder)
+        self.name = name
+
     def replace(self, replacement: Value) -> None:
         """Give this instruction's uses to another value, and erase it."""
         if llvm.GetFirstUse(self.reference):
@@ -235,10 +244,14 @@ class Instruction(Value, Operation, CallAttributes):
     def set_metadata(self, kind: str, constants: Sequence[Value] = ()) -> None:
         operands = array([llvm.ValueAsMetadata(constant.reference) for constant in constants])
         node = llvm.MetadataAsValue(context(), llvm.MDNodeInContext2(context(), operands, len(constants)))
-        llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), node)
+        self.put_metadata(kind, Value(node))
+
+    def put_metadata(self, kind: str, node: Value | None) -> None:
+        number = llvm.GetMDKindIDInContext(context(), *sized(kind))
+        llvm.SetMetadata(self.reference, number, node and node.reference)
 
     def remove_metadata(self, kind: str) -> None:
-        llvm.SetMetadata(self.reference, llvm.GetMDKindIDInContext(context(), *sized(kind)), None)
+        self.put_metadata(kind, None)
 
     @property
     def callee(self) -> Value:

@@ -51,8 +51,13 @@ def test_align_arrays():
     text = """
         @four = addrspace(3) global [4 x float] undef, align 4
         @six = addrspace(3) global [6 x float] undef, align 4
-        @three = addrspace(3) global [3 x float] undef, align 4"""
-    assert holds(after(align_arrays.run, text), "@four", "align 16", "@six", "align 8", "@three", "align 4")
+        @three = addrspace(3) global [3 x float] undef, align 4
+        define void @f() {
+          %five = alloca [5 x float], align 4
+          ret void
+        }"""
+    shared = "@four", "align 16", "@six", "align 8", "@three", "align 4"
+    assert holds(after(align_arrays.run, text), *shared, "%five", "align 16")
 
 
 def test_answer_reflection():

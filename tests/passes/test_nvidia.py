@@ -6,20 +6,26 @@ import pytest
 
 from scalepy.backends.nvidia.behaviour import Behaviour
 from scalepy.backends.nvidia.passes import (
+    batch_loads,
     count_set_bits,
     drop_division_guards,
     fix_launch_values,
     fold_blocks,
     fuse_products,
+    hide_remainders,
     mark_read_only,
     protect_wide_divisions,
     separate_pointers,
+    share_addresses,
     shield_floats,
+    skip_unused_divisions,
+    unroll_loops,
     widen_copies,
 )
 from scalepy.backends.settings import Settings
 from scalepy.formats.launches import ARGUMENTS, BLOCK, Facts
 from scalepy.inline_ptx.checking.checker import Dialect
+from scalepy.ir import Machine
 from scalepy.passes.ptx.calls import Reader
 from tests.passes.small_ir import after, holds, parse, printed
 
@@ -54,6 +60,142 @@ def test_widen_copies():
         }"""
     load, store = "load <4 x i32>", "store <4 x i32>"
     assert holds(after(widen_copies.run, text), load, load, store, store, "(ptr align 2 %to")
+
+
+def test_long_fills_and_copies_are_wide_too():
+    text = """
+        define void @f(ptr %to, ptr %from) {
+          call void @llvm.memset.p0.i64(ptr align 16 %to, i8 -2, i64 1031, i1 false)
+          call void @llvm.memmove.p0.p0.i64(ptr align 16 %to, ptr align 16 %from, i64 1024, i1 false)
+          ret void
+        }"""
+    loop = "phi i64", "store <4 x i32> splat (i32 -16843010)", "icmp ne i64", "1024"
+    rest = "i64 1024", "store i32 -16843010", "i64 1028", "store i16 -258", "i64 1030", "store i8 -2"
+    assert holds(after(widen_copies.run, text), *loop, *rest, "call void @llvm.memmove")
+
+
+@pytest.mark.parametrize(
+    ("flags", "extension", "is_shared"),
+    [
+        ("nsw", "sext", True),
+        ("nuw", "zext", True),
+        ("nsw", "zext nneg", True),
+        ("nuw", "zext nneg", True),
+        ("", "sext", False),
+        ("nuw", "sext", False),
+        ("nsw", "zext", False),
+    ],
+)
+def test_share_addresses(flags, extension, is_shared):
+    rows = (
+        f"""
+          %row{n} = add {flags} i32 %i, {n}
+          %start{n} = mul {flags} i32 %row{n}, 64
+          %index{n} = add {flags} i32 %start{n}, %j
+          %wide{n} = {extension} i32 %index{n} to i64
+          %place{n} = getelementptr float, ptr %to, i64 %wide{n}
+          store float 1.0, ptr %place{n}"""
+        for n in (1, 3)
+    )
+    module, *_ = kernel("".join(rows), "ptr %to, i32 %i, i32 %j")
+    share_addresses.run(module)
+    assert ("getelementptr i8, ptr %place1, i64 512" in printed(module)) == is_shared
+    assert ("%index3" in printed(module)) != is_shared
+
+
+def test_hide_remainders():
+    text = "define i32 @f(i32 %i) {\n%r = urem i32 %i, 3\nret i32 %r }"
+    assert holds(after(hide_remainders.run, text), "%1 = freeze i32 %r", "ret i32 %1")
+
+
+@pytest.mark.parametrize(
+    ("between", "parameter", "index", "is_moved"),
+    [
+        ("", "noalias", "%i", True),
+        ("br i1 %if, label %side, label %on\nside: br label %on\non:", "noalias", "%i", True),
+        ("", "", "%i", False),
+        ("store float %root, ptr %from", "noalias", "%i", False),
+        (BARRIER, "noalias", "%i", False),
+        ("fence seq_cst", "noalias", "%i", False),
+        ("br i1 %if, label %out, label %on\nout: ret void\non:", "noalias", "%i", False),
+        ("%found = fptoui float %root to i64", "noalias", "%found", False),
+    ],
+)
+def test_batch_loads(between, parameter, index, is_moved):
+    body = f"""
+        %first = load float, ptr %from
+        %root = call float @llvm.sqrt.f32(float %first)
+        store float %root, ptr %to
+        {between}
+        %place = getelementptr float, ptr %from, i64 {index}
+        %second = load float, ptr %place
+        store float %second, ptr %to"""
+    module, variant, behaviour = kernel(body, f"ptr %to, ptr {parameter} %from, i64 %i, i1 %if")
+    batch_loads.run(module, variant, behaviour)
+    assert holds(printed(module), *("%root =", "%second =")[:: -1 if is_moved else 1])
+
+
+@pytest.mark.parametrize("leaves", ["%loop", "%after"])
+def test_a_load_stays_in_its_own_loop(leaves):
+    inside = "%second = load float, ptr %place" if leaves == "%loop" else ""
+    outside = "" if inside else "%second = load float, ptr %place"
+    first = "%first = load float, ptr %from"
+    body = f"""
+        %place = getelementptr float, ptr %from, i64 1
+        {first if inside else ""}
+        br label %loop
+        loop:
+        {inside or first}
+        br i1 %if, label %loop, label %after
+        after:
+        {outside}"""
+    module, variant, behaviour = kernel(body, "ptr noalias %from, i1 %if")
+    before = printed(module)
+    batch_loads.run(module, variant, behaviour)
+    assert printed(module) == before
+
+
+@pytest.mark.parametrize(("other_use", "is_skipped"), [("", True), ("store float %root, ptr %to", False)])
+def test_skip_unused_divisions(other_use, is_skipped):
+    body = f"""
+        %root = call float @llvm.sqrt.f32(float %x)
+        %more = fadd float %root, 1.0
+        %chosen = select i1 %if, float %more, float %x
+        store float %chosen, ptr %to
+        {other_use}"""
+    module, _, behaviour = kernel(body, "ptr %to, float %x, i1 %if")
+    skip_unused_divisions.run(module, behaviour)
+    branched = "br i1", "call float @llvm.sqrt", "fadd", "br label", "phi float", "[ %x"
+    assert holds(printed(module), *(branched if is_skipped else ["%root =", "select"]))
+
+
+def test_unroll_loops():
+    body = """
+        start: br label %outer
+        outer:
+          %i = phi i32 [0, %start], [%next_i, %end]
+          store volatile i32 %i, ptr %from
+          br label %inner
+        inner:
+          %j = phi i32 [0, %outer], [%next_j, %inner]
+          store volatile i32 %j, ptr %to
+          %next_j = add i32 %j, 1
+          %is_last_j = icmp eq i32 %next_j, %n
+          br i1 %is_last_j, label %end, label %inner
+        end:
+          %next_i = add i32 %i, 1
+          %is_last_i = icmp eq i32 %next_i, %n
+          br i1 %is_last_i, label %done, label %outer
+        done:"""
+    module, function, _ = kernel(body, "ptr %to, ptr %from, i32 %n")
+    machine = Machine("NVPTX", "nvptx64-nvidia-cuda", "sm_90")
+    unroll_loops.unroll_innermost(module, function, machine, unroll_loops.ALL)
+    assert printed(module).count("ptr %from, align") == 1
+    assert printed(module).count("ptr %to, align") > 4
+    unroll_loops.set_marks_aside(function)
+    assert "!llvm.loop" not in printed(module)
+    unroll_loops.restore_marks(function)
+    assert printed(module).count("!llvm.loop") == 1  # for the last few rounds
 
 
 def test_count_set_bits():

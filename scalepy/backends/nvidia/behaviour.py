@@ -31,6 +31,7 @@ _MEETINGS = tuple(
     f"llvm.nvvm.{name}" for name in ("barrier.cta.", "bar.warp.sync", "shfl.", "vote.", "match.", "redux.")
 )
 _TRANSFERS = ("llvm.memcpy.", "llvm.memmove.", "llvm.memset.")
+_ROOTS = ("llvm.sqrt.", "llvm.nvvm.sqrt.")
 # The code generator has only approximations for these.
 _ELEMENTARY = ("llvm.exp2.", "llvm.log2.", "llvm.sin.", "llvm.cos.", "llvm.tanh.")
 
@@ -112,6 +113,19 @@ class Behaviour:
         if callee.name.startswith(("llvm.sqrt.", "llvm.nvvm.sqrt.f")):
             return is_single and self._settings.approximate_sqrt
         return callee.name.startswith(_ELEMENTARY) or bool(_APPROXIMATIONS & _modifiers(callee.name))
+
+    def is_exact_division(self, instruction: Instruction) -> bool:
+        """Or an exact root."""
+        is_root = instruction.opcode is Opcode.CALL and instruction.callee.name.startswith(_ROOTS)
+        return (is_root or instruction.opcode is Opcode.FDIV) and not self.approximates(instruction)
+
+    def branches_inside(self, instruction: Instruction) -> bool:
+        """Whether ptxas makes code with a branch of it."""
+        if instruction.opcode in (Opcode.UDIV, Opcode.SDIV, Opcode.UREM, Opcode.SREM):
+            return instruction.type.width == 64 and not instruction.operand(1).is_constant
+        callee = instruction.callee if instruction.opcode is Opcode.CALL else None
+        is_call = isinstance(callee, Function) and not callee.is_intrinsic
+        return is_call or self.is_exact_division(instruction)
 
     def _holds_approximation(self, function: Function) -> bool:
         if function not in self._approximating:

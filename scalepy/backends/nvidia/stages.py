@@ -24,8 +24,12 @@ from .passes import (
     count_set_bits,
     drop_division_guards,
     fuse_products,
+    hide_remainders,
     mark_read_only,
     protect_wide_divisions,
+    share_addresses,
+    skip_unused_divisions,
+    unroll_loops,
     widen_copies,
 )
 
@@ -67,6 +71,8 @@ class NvidiaCompilation(Compilation):
         mark_read_only.mark_tables(self.module)
         optimize.run(self.module, self.optimizer)
         count_set_bits.run(self.module)
+        for function in self.module.definitions:
+            unroll_loops.unroll_innermost(self.module, function, self.optimizer, unroll_loops.ALL)
         protect_wide_divisions.release(self.module)
 
     def tuned(self) -> None:
@@ -129,6 +135,9 @@ class NvidiaCompilation(Compilation):
         variables = interface.variables(module)
         mark_read_only.mark_parameters(module)
         drop_division_guards.run(module)
+        share_addresses.run(module)
+        hide_remainders.run(module)
+        skip_unused_divisions.run(module, self.behaviour)
         short_pointers = _allows_short_pointers(module) and not self.settings.is_relocatable
         fuses = not self.fuses_in_ir and not self.settings.separate_multiply_add
         generator = _machine(target, self.settings, short_pointers, fuses)
@@ -176,7 +185,10 @@ def _machine(
         # Shared, constant and local addresses in 32 bits.
         f"-nvptx-short-ptr={int(short_pointers)}",
         *optimize.CODE_GROWTH,
-        "-unroll-partial-threshold=300",
+        *unroll_loops.OPTIONS,
+        # Sunk to its use, arithmetic keeps all of its operands in registers. ptxas sinks what should.
+        "-instcombine-code-sinking=false",
+        "-disable-machine-sink",
         # A jump through a table costs more than a few comparisons.
         "-min-jump-table-entries=32",
         "-enable-memcpyopt-without-libcalls",

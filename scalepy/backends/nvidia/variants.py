@@ -11,15 +11,20 @@ from scalepy.formats.launches import BLOCK, GRID, Facts
 from scalepy.ir import Function, Machine, Module, Opcode, kernel_copies
 
 from .behaviour import Behaviour
-from .passes import fix_launch_values, fold_blocks, separate_pointers, shield_floats
+from .passes import (
+    batch_loads,
+    fix_launch_values,
+    fold_blocks,
+    separate_pointers,
+    shield_floats,
+    unroll_loops,
+)
 
 _COMBINE = "instcombine<no-verify-fixpoint>"
 _SIMPLIFY = f"sccp,{_COMBINE},correlated-propagation,simplifycfg,{_COMBINE}"
 _UNROLL = f"loop-mssa(licm),loop(indvars,loop-deletion,loop-unroll-full),sroa,gvn,{_SIMPLIFY}"
-_OPTIMIZE = (
-    f"early-cse<memssa>,{_UNROLL},{_UNROLL},dse,adce,loop-mssa(licm),loop-unroll<O3>,sroa,gvn,"
-    f"infer-alignment,{_COMBINE},simplifycfg"
-)
+_OPTIMIZE = f"early-cse<memssa>,{_UNROLL},{_UNROLL},dse,adce,loop-mssa(licm)"
+_TIDY = f"gvn,infer-alignment,{_SIMPLIFY}"
 # A kernel with these has its blocks grouped by the hardware.
 _CLUSTER_ATTRIBUTES = ("nvvm.cluster_dim", "nvvm.maxclusterrank", "nvvm.blocksareclusters")
 _MOST_INSTRUCTIONS = 20_000
@@ -59,10 +64,9 @@ class Specializer:
         used |= fix_launch_values.fix_shape(module, variant, facts) | block_of(facts)
         if _threads_of(facts) > _THREADS_THAT_FIT and not max_threads(variant):
             variant.add_attribute("nvvm.maxntid", _threads_of(facts))
-        # The general kernel's loops were unrolled for any count, and then marked as done.
-        for block in variant.blocks:
-            block.terminator.remove_metadata("llvm.loop")
+        unroll_loops.set_marks_aside(variant)
         module.run_on(variant, f"{_SIMPLIFY},{_UNROLL}", self._machine)
+        unroll_loops.unroll_innermost(module, variant, self._machine, unroll_loops.BOUNDED)
         # Blocks that wait for each other may count on as many running at once as of the general kernel.
         conditions = [_LEAN] if self._behaviour.may_wait(kernel) else []
         separated = self._copy(variant, kernel)
@@ -80,7 +84,11 @@ class Specializer:
 
     def _finished(self, variant: Function, facts: Facts, conditions: list[Condition]) -> Variant:
         self._module.run_on(variant, _OPTIMIZE, self._machine)
+        unroll_loops.unroll_innermost(self._module, variant, self._machine, unroll_loops.COUNTED)
+        self._module.run_on(variant, _TIDY, self._machine)
+        unroll_loops.restore_marks(variant)
         shield_floats.release(self._module, variant, self._behaviour)
+        batch_loads.run(self._module, variant, self._behaviour)
         return Variant(variant.name, (*facts.conditions(), *conditions))
 
     def _fold(self, variant: Function, facts: Facts) -> list[Condition]:

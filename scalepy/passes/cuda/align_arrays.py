@@ -12,15 +12,18 @@ _WIDEST_ACCESS = 16
 @ir_pass
 def run(module: Module) -> None:
     for alloca in module.instructions(Opcode.ALLOCA):
-        _align(module, alloca, alloca.allocated_type)
+        if size := _array_bytes(module, alloca.allocated_type):
+            _align(module, alloca, alloca.allocated_type, 1 << size.bit_length() - 1)
     for variable in module.variables:
-        if not variable.is_declaration and not variable.name.startswith("llvm."):
-            _align(module, variable, variable.value_type)
+        is_own = not variable.is_declaration and not variable.name.startswith("llvm.")
+        if is_own and (size := _array_bytes(module, variable.value_type)):
+            # Only to a divisor of the size, so that arrays which just fit in shared memory still do.
+            _align(module, variable, variable.value_type, size & -size)
 
 
-def _align(module: Module, memory: Value, type: Type) -> None:
-    """Only to a divisor of the size, so that arrays which just fit in shared memory still do."""
-    if type.kind in (TypeKind.ARRAY, TypeKind.STRUCT) and (size := module.layout.size(type)):
-        memory.alignment = max(
-            memory.alignment or module.layout.alignment(type), min(size & -size, _WIDEST_ACCESS)
-        )
+def _array_bytes(module: Module, type: Type) -> int:
+    return module.layout.size(type) if type.kind in (TypeKind.ARRAY, TypeKind.STRUCT) else 0
+
+
+def _align(module: Module, memory: Value, type: Type, wanted: int) -> None:
+    memory.alignment = max(memory.alignment or module.layout.alignment(type), min(wanted, _WIDEST_ACCESS))

@@ -25,5 +25,6 @@ def run(module: Module) -> None:
 
 def _is_matrix_sum(value: Instruction) -> bool:
     vector = value.operand(0) if value.opcode is Opcode.EXTRACT_ELEMENT else None
-    is_call = isinstance(vector, Instruction) and vector.opcode is Opcode.CALL
-    return is_call and vector.callee.name.startswith(("llvm.amdgcn.wmma.", "llvm.amdgcn.mfma."))
+    if not isinstance(vector, Instruction) or vector.opcode is not Opcode.CALL:
+        return False
+    return vector.callee.name.startswith(("llvm.amdgcn.wmma.", "llvm.amdgcn.mfma."))

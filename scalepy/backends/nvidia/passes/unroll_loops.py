@@ -1,0 +1,59 @@
+"""Chooses the loops that are unrolled in part. LLVM's optimiser is left those that vanish whole."""
+
+from scalepy.analysis.flow import Flow, Loop
+from scalepy.ir import Function, Machine, Module, Opcode, ir_pass
+
+# For `Machine.configure`. ptxas unrolls further where that pays, and short runs miss a longer body.
+OPTIONS = (
+    *("-unroll-runtime=false", "-unroll-allow-partial=false"),
+    *("-unroll-partial-threshold=300", "-unroll-max-count=4"),
+)
+# The kinds of loop. One in steps of the block's size has no fixed count, but may have a small bound.
+ALL, COUNTED, BOUNDED = "partial;runtime", "partial;no-runtime;upperbound", "no-partial;no-runtime;upperbound"
+_TIDY = "sroa,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg"
+_LOOP, _ASIDE = "llvm.loop", "scalepy.loop"
+_NOT_UNROLLED = """
+define void @f() { ret void, !llvm.loop !0 }
+!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+"""
+
+
+@ir_pass
+def unroll_innermost(module: Module, function: Function, machine: Machine, kinds: str) -> None:
+    """Copies of a loop that holds another only make the kernel long."""
+    flow = Flow(function)
+    if not flow.loops:
+        return
+    outer = dict.fromkeys(loop for nest in flow.nests.values() for loop in nest[:-1])
+    marks = {latch: latch.terminator.metadata(_LOOP) for loop in outer for latch in loop.latches}
+    for loop in outer:
+        _forbid(loop)
+    module.run_on(function, f"loop-unroll<O3;{kinds}>", machine)
+    for latch in marks.keys() & set(function.blocks):
+        latch.terminator.put_metadata(_LOOP, marks[latch])
+    module.run_on(function, _TIDY, machine)
+
+
+def _forbid(loop: Loop) -> None:
+    (model,) = Module.parse(_NOT_UNROLLED).instructions(Opcode.RET)
+    for latch in loop.latches:
+        latch.terminator.put_metadata(_LOOP, model.metadata(_LOOP))
+
+
+@ir_pass
+def set_marks_aside(variant: Function) -> None:
+    """The general kernel's loops are marked as done, but a variant may know their counts."""
+    _move_marks(variant, _LOOP, _ASIDE)
+
+
+@ir_pass
+def restore_marks(variant: Function) -> None:
+    """Or ptxas would unroll the loops that do only the last few rounds of others."""
+    _move_marks(variant, _ASIDE, _LOOP)
+
+
+def _move_marks(function: Function, old: str, new: str) -> None:
+    for branch in (block.terminator for block in function.blocks):
+        if mark := branch.metadata(old):
+            branch.put_metadata(new, mark)
+            branch.remove_metadata(old)
