@@ -11,6 +11,7 @@ from scalepy.backends.amd.passes import (
     apply_register_limits,
     bound_scheduling,
     combine_atomics,
+    convert_directly,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -221,6 +222,17 @@ def test_retarget():
     result = after(retarget.run, text, MACHINE, GFX1100)
     assert holds(result, "amdgcn-amd-amdhsa", "@table = protected addrspace(4)", "amdgpu_kernel")
     assert holds(result, "@k(ptr addrspace(1)", "byref", "alloca i32, align 4, addrspace(5)", '"workgroup"')
+
+
+def test_convert_directly():
+    text = """
+        define i64 @f(float %x) {
+          %narrow = call i32 @llvm.fptoui.sat.i32.f32(float %x)
+          %wide = call i64 @llvm.fptosi.sat.i64.f32(float %x)
+          ret i64 %wide
+        }"""
+    converted = '"=v,0"(float %x)', "fptoui float %1 to i32", "freeze", "call i64 @llvm.fptosi.sat"
+    assert holds(after(convert_directly.run, text), *converted)
 
 
 def test_separate_half_products():

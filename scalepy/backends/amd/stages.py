@@ -29,6 +29,7 @@ from .passes import (
     apply_register_limits,
     bound_scheduling,
     combine_atomics,
+    convert_directly,
     define_builtins,
     ensure_progress,
     guard_acquired_loads,
@@ -166,6 +167,7 @@ class AmdCompilation(Compilation):
     def _tune(self, module: Module) -> None:
         specialize_shuffles.run(module, self.target)
         separate_half_products.run(module)
+        convert_directly.run(module)
         outline_wide_divisions.run(module)
         keep_wide_layout.run(module)
         order_stack_slots.run(module)

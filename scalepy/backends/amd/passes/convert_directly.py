@@ -1,0 +1,18 @@
+"""Leaves saturation to the instruction that converts a float to 32 bits, which also makes 0 of a NaN.
+
+LLVM 22 would compare with both limits and test for a NaN first. The operand is hidden, since a plain
+conversion lets it take the value for one that fits.
+"""
+
+from scalepy.ir import Builder, Module, Opcode, Type, Value, ir_pass
+
+
+@ir_pass
+def run(module: Module) -> None:
+    for name, opcode in (("fptosi", Opcode.FP_TO_SI), ("fptoui", Opcode.FP_TO_UI)):
+        for call in (each for real in ("f32", "f64") for each in module.calls(f"llvm.{name}.sat.i32.{real}")):
+            builder, source = Builder(call), call.operand(0)
+            signature = Type.function(source.type, [source.type])
+            barrier = Value.inline_asm(signature, "", "=v,0", side_effects=False)
+            hidden = builder.call_value(signature, barrier, [source])
+            call.replace(builder.freeze(builder.cast(opcode, hidden, call.type)))
