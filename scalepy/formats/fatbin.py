@@ -71,6 +71,7 @@ class ConditionKind(IntEnum):
     DISTINCT = 5
     FOLDED = 6
     LEAN = 7
+    REGROUPED = 8
 
 
 class Condition(NamedTuple):

@@ -104,6 +104,13 @@ def test_a_folded_variant_has_fewer_blocks_and_the_same_arguments(play):
     assert (shape, arguments[2:4]) == ([whole[0] // 8, *whole[1:]], given[2:4])
 
 
+def test_a_few_large_blocks_become_many_small_ones(play, tmp_path):
+    play("rows")
+    specialize(tmp_path)
+    shapes = [shape[:6] for (shape,) in play("rows", "more_rows").of("cuLaunch", "shape")]
+    assert shapes == [[632, 1, 1, 32, 1, 1], [102, 1, 1, 50, 4, 1]]
+
+
 @pytest.mark.usefixtures("chosen")
 def test_a_program_cannot_tell(play):
     assert play("too_much", "look_up").printed == "1\n500\n"

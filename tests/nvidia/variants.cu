@@ -21,6 +21,11 @@ extern "C" __global__ void shift(float *to, const float *from, int count, float 
 
 extern "C" __global__ void idle() {}
 
+extern "C" __global__ void sum_rows(float *to, int length) {
+  float *row = to + ((blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x) * length;
+  for (int i = 1; i < length; i++) row[0] += row[i];
+}
+
 constexpr int length = 1 << 22;
 volatile sig_atomic_t heard_of_child = false;
 
@@ -71,6 +76,8 @@ int main(int count, char **arguments) {
       printf("%d\n", heard_of_child || waitpid(-1, nullptr, WNOHANG) != -1 || errno != ECHILD);
     } else if (word == "idle") {
       idle<<<1, 1>>>();
+    } else if (word == "rows" || word == "more_rows") {
+      sum_rows<<<word == "rows" ? 101 : 102, dim3(50, 4)>>>(first, 100);
     } else {
       printf("%d\n", word == "look_up" ? look_up_variant() : launch(word, first, second));
     }

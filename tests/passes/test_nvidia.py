@@ -15,6 +15,7 @@ from scalepy.backends.nvidia.passes import (
     hide_remainders,
     mark_read_only,
     protect_wide_divisions,
+    regroup_threads,
     separate_pointers,
     share_addresses,
     shield_floats,
@@ -25,7 +26,7 @@ from scalepy.backends.nvidia.passes import (
 from scalepy.backends.settings import Settings
 from scalepy.formats.launches import ARGUMENTS, BLOCK, Facts
 from scalepy.inline_ptx.checking.checker import Dialect
-from scalepy.ir import Machine
+from scalepy.ir import Machine, Opcode, Value
 from scalepy.passes.ptx.calls import Reader
 from tests.passes.small_ir import after, holds, parse, printed
 
@@ -290,6 +291,7 @@ def test_fix_launch_values():
 
 
 COPY = "%v = load i32, ptr %from\nstore i32 %v, ptr %to\n"
+EITHER = "%c = icmp eq i32 %v, 0\n%p = select i1 %c, ptr %to, ptr {}\nstore i32 0, ptr %p"
 
 
 @pytest.mark.parametrize(
@@ -303,7 +305,8 @@ COPY = "%v = load i32, ptr %from\nstore i32 %v, ptr %to\n"
         (COPY + "store ptr %from, ptr %to", None),
         (COPY + "store i32 0, ptr @variable", None),
         (COPY + "call void @unknown()", None),
-        (COPY + "%c = icmp eq i32 %v, 0\n%p = select i1 %c, ptr %to, ptr %from\nstore i32 0, ptr %p", None),
+        (COPY + EITHER.format("%from"), "ptr noalias %to, ptr noalias %from"),
+        (COPY + EITHER.format("@variable"), None),
     ],
 )
 def test_separate_pointers(body, marked):
@@ -352,3 +355,42 @@ def test_fold_blocks():
         assert not fold_blocks.is_possible(
             *kernel(body + obstacle, outside="@shared = addrspace(3) global i32 undef")
         )
+
+
+@pytest.mark.parametrize(
+    ("block", "thread", "places"),
+    [(0, 0, [0, 0, 0, 0]), (2, 31, [3, 0, 1, 0]), (4, 21, [4, 4, 2, 1]), (4, 22, [])],
+)
+def test_regroup_threads(block, thread, places):
+    """5 blocks of 5 by 3 by 2 become 5 of 32."""
+    registers = ("ctaid.x", "tid.x", "tid.y", "tid.z")
+    reads = (
+        f"%{name} = call i32 @llvm.nvvm.read.ptx.sreg.{name}()\nstore i32 %{name}, ptr %to"
+        for name in registers
+    )
+    module, variant, _ = kernel("\n".join(reads))
+    regroup_threads.run(module, variant, 5, [5, 3, 2], 32)
+    for call, number in zip(variant.instructions(Opcode.CALL), (block, thread), strict=True):
+        call.replace(Value.integer(32, number))
+    module.run("function(sccp,simplifycfg)")
+    assert [store.operand(0).constant_integer for store in variant.instructions(Opcode.STORE)] == places
+
+
+@pytest.mark.parametrize(
+    ("body", "threads", "is_possible"),
+    [
+        ("", 30, True),
+        ("%lane = call i32 @llvm.nvvm.read.ptx.sreg.laneid()", 64, True),
+        ("%lane = call i32 @llvm.nvvm.read.ptx.sreg.laneid()", 48, False),
+        ("call void @llvm.nvvm.bar.warp.sync(i32 -1)", 48, False),
+        (BARRIER, 64, False),
+        ('call void asm sideeffect "bar.sync 1;", ""()', 64, False),
+        ("store i32 0, ptr addrspace(3) @shared", 64, False),
+        ('%old = atomicrmw add ptr %to, i32 1 syncscope("device") monotonic', 64, True),
+        ('%old = atomicrmw add ptr %to, i32 1 syncscope("block") monotonic', 64, False),
+        ("%seen = load volatile i32, ptr %from\nstore i32 %seen, ptr %to", 64, False),
+    ],
+)
+def test_threads_that_are_tied_to_their_block_or_warp_stay_there(body, threads, is_possible):
+    parts = kernel(body, outside="@shared = addrspace(3) global i32 undef")
+    assert regroup_threads.is_possible(*parts, threads, 32) == is_possible

@@ -26,13 +26,13 @@ __device__ u32 mix(u32 x) { return x = (x ^ x >> 15) * 0x2c1b3c6du, x ^ x >> 13;
       float one, double wide, Fields fields
 using Kernel = void(PARAMETERS);
 
-#define BEGIN(name)                                                 \
-  __global__ void name(PARAMETERS) {                                \
-    const u32 id = blockIdx.x * blockDim.x + threadIdx.x;           \
-    if (id >= n) return;                                            \
-    a += 4ull * id, b += 4ull * id;                                 \
-    u32 u0 = mix(id), u1 = id;                                      \
-    float f0 = (int(u0) >> 12) / 65536.f, f1 = __uint_as_float(u0); \
+#define BEGIN(name)                                                                    \
+  __global__ void name(PARAMETERS) {                                                   \
+    const u32 id = (blockIdx.x * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; \
+    if (id >= n) return;                                                               \
+    a += 4ull * id, b += 4ull * id;                                                    \
+    u32 u0 = mix(id), u1 = id;                                                         \
+    float f0 = (int(u0) >> 12) / 65536.f, f1 = __uint_as_float(u0);                    \
     double d0 = f0;
 #define END                                                                       \
   output[id] = mix(mix(mix(u0) + u1) + bits(f0)) + bits(f1) * 3 + bits(d0) % ~0u; \
@@ -68,10 +68,13 @@ int main(int argc, char **) {
   cudaMemset(sums, 0, results.size() * sizeof *sums);
   for (const auto &kernel : kernels) {
     const int number = &kernel - kernels;
-    const u32 threads = 32 << number % 3, n = room - 1000 - number, blocks = (n + threads - 1) / threads;
+    // Variants fold the blocks of a large grid or join its small ones, and divide those of a small grid.
+    const dim3 shapes[] = {32, 64, 128, {5, 3}, {48, 6}}, shape = shapes[number % 5];
+    const u32 threads = shape.x * shape.y, n = (number % 4 == 1 ? 9000 : room) - 1000 - number;
+    const u32 blocks = (n + threads - 1) / threads;
     for (int is = usual; is < (argc > 1 ? cases : 1); is++) {
       fill<<<room / 256, 256>>>(input, a, b, output);
-      kernel<<<blocks - (is == other_grid), threads>>>(
+      kernel<<<blocks - (is == other_grid), shape>>>(
           input, a + (is == misaligned), is == same_arrays ? a : b, output, n - (is == fewer),
           3 + number % 4 + (is == other_count), 0, is == other_scale ? 1.7000002f : 1.7f, 1e-39f, 1, 0.3,
           {short(is == other_field ? 4 : -4), 9, -2.3f, 1e-3});

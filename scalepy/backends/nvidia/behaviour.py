@@ -6,7 +6,7 @@ from scalepy.analysis import addresses
 from scalepy.backends.settings import Settings
 from scalepy.inline_ptx.statements.checker import CheckedStatement
 from scalepy.inline_ptx.syntax.symbols import Label, Register
-from scalepy.ir import Function, Instruction, Opcode, TypeKind, Value, Variable
+from scalepy.ir import Function, Instruction, Module, Opcode, TypeKind, Value, Variable
 from scalepy.ir.spaces import SHARED
 from scalepy.passes.ptx.calls import Reader
 
@@ -27,9 +27,11 @@ _APPROXIMATIONS = frozenset(("approx", "full"))
 REGISTER_PREFIX = "llvm.nvvm.read.ptx.sreg."
 _POSITIONS = tuple(f"{REGISTER_PREFIX}{name}." for name in ("tid", "ntid", "ctaid", "nctaid"))
 _HINTS = ("llvm.assume", "llvm.lifetime.", "llvm.experimental.noalias.scope.decl")
-_MEETINGS = tuple(
-    f"llvm.nvvm.{name}" for name in ("barrier.cta.", "bar.warp.sync", "shfl.", "vote.", "match.", "redux.")
+_OF_A_WARP = (
+    *(f"llvm.nvvm.{name}" for name in ("bar.warp.sync", "shfl.", "vote.", "match.", "redux.", "activemask")),
+    f"{REGISTER_PREFIX}lane",
 )
+_MEETINGS = ("llvm.nvvm.barrier.cta.", *_OF_A_WARP)
 _TRANSFERS = ("llvm.memcpy.", "llvm.memmove.", "llvm.memset.")
 _ROOTS = ("llvm.sqrt.", "llvm.nvvm.sqrt.")
 # The code generator has only approximations for these.
@@ -39,7 +41,7 @@ _ELEMENTARY = ("llvm.exp2.", "llvm.log2.", "llvm.sin.", "llvm.cos.", "llvm.tanh.
 class Effect(Enum):
     NONE = auto()  # its result follows from its arguments, or from the thread's place in the launch
     TRANSFER = auto()  # it copies or fills memory
-    MEETING = auto()  # with other threads of the block
+    MEETING = auto()  # with other threads of the block, or it reads its place among those of its warp
     UNKNOWN = auto()
 
 
@@ -71,6 +73,11 @@ class Behaviour:
             return Effect.NONE if name.startswith(_POSITIONS) else Effect.UNKNOWN
         is_pure = callee.integer_attribute("memory") == 0 and not callee.has_attribute("convergent")
         return Effect.NONE if is_pure or name.startswith(_HINTS) else Effect.UNKNOWN
+
+    def is_within_warp(self, meeting: Instruction) -> bool:
+        if statement := self._reader.statement_of(meeting):
+            return all(each.opcode not in ("bar", "barrier") for each in statement.instructions)
+        return meeting.callee.name.startswith(_OF_A_WARP)
 
     def _is_pure(self, function: Function) -> bool:
         """Whether it works only on its arguments' values and on tables, as the math library's do."""
@@ -157,6 +164,11 @@ def _listens(access: Instruction) -> bool:
 
 def is_shared(base: Value) -> bool:
     return isinstance(base, Variable) and base.type.address_space == SHARED
+
+
+def uses_shared(module: Module, kernel: Function) -> bool:
+    shared = filter(is_shared, module.variables)
+    return any(user.function == kernel for variable in shared for user in variable.using_instructions())
 
 
 def _modifiers(mnemonic: str) -> set[str]:

@@ -75,6 +75,7 @@ class Occasion {
         return is_outside(condition.parameter, low, high & 1) &&
                is_outside(low, condition.parameter, high & 2);
       case Condition::Kind::folded:
+      case Condition::Kind::regrouped:
       case Condition::Kind::lean: return true;  // tested when the variant is loaded
       default: return false;                    // the others are written only for AMD
     }
@@ -102,10 +103,19 @@ class Occasion {
 
 // Launches
 
-CUlaunchConfig folded(CUlaunchConfig shape, const fatbin::Variant &variant) {
+uint64_t threads_in(const CUlaunchConfig &shape) {
+  return uint64_t(shape.blockDimX) * shape.blockDimY * shape.blockDimZ;
+}
+
+CUlaunchConfig reshaped(CUlaunchConfig shape, const fatbin::Variant &variant) {
   for (const Condition &condition : variant.conditions) {
     if (condition.kind == Condition::Kind::folded)
       shape.gridDimX = (shape.gridDimX - 1) / condition.value + 1;
+    if (condition.kind == Condition::Kind::regrouped) {
+      shape.gridDimX = (shape.gridDimX * threads_in(shape) - 1) / condition.value + 1;
+      shape.blockDimX = condition.value;
+      shape.blockDimY = shape.blockDimZ = 1;
+    }
   }
   return shape;
 }
@@ -130,11 +140,11 @@ CUresult launch_best(CUfunction function, const CUlaunchConfig &shape, void **ar
     return start(function, shape);
   const LaunchWords words(shape, varied->kernel, arguments);
   Occasion occasion(words.all());
-  const uint64_t threads = uint64_t(shape.blockDimX) * shape.blockDimY * shape.blockDimZ;
   bool was_foreseen = false;
   for (const LoadedVariant &variant : varied->variants) {
     if (!occasion.fits(variant.record)) continue;
-    if (threads <= variant.most_threads) return start(variant.function, folded(shape, variant.record));
+    if (threads_in(shape) <= variant.most_threads)
+      return start(variant.function, reshaped(shape, variant.record));
     was_foreseen = true;
   }
   const CUresult status = start(function, shape);
@@ -148,9 +158,9 @@ void launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsign
                    unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream,
                    void **arguments, void **extra) {
   const auto start = [&](CUfunction chosen, const CUlaunchConfig &shape) {
-    return without_variants->tables[Table].LaunchKernel(chosen, shape.gridDimX, grid_y, grid_z, block_x,
-                                                        block_y, block_z, shared_bytes, stream, arguments,
-                                                        extra);
+    return without_variants->tables[Table].LaunchKernel(chosen, shape.gridDimX, grid_y, grid_z,
+                                                        shape.blockDimX, shape.blockDimY, shape.blockDimZ,
+                                                        shared_bytes, stream, arguments, extra);
   };
   const CUlaunchConfig shape{grid_x,  grid_y,       grid_z, block_x, block_y,
                              block_z, shared_bytes, stream, nullptr, 0};

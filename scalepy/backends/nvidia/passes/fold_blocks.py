@@ -6,7 +6,7 @@ any order, so this is right where a thread shares nothing with the others of its
 
 from scalepy.analysis import addresses
 from scalepy.analysis.kernel_parameters import parameters
-from scalepy.backends.nvidia.behaviour import REGISTER_PREFIX, Behaviour, Effect, is_shared
+from scalepy.backends.nvidia.behaviour import REGISTER_PREFIX, Behaviour, Effect, uses_shared
 from scalepy.ir import Builder, Function, Linkage, Module, Opcode, Predicate, Type, Value, ir_pass
 from scalepy.ir.lines import empty_body
 
@@ -15,12 +15,11 @@ _POSITION = f"{REGISTER_PREFIX}ctaid.x"
 
 def is_possible(module: Module, kernel: Function, behaviour: Behaviour) -> bool:
     calls = kernel.instructions(Opcode.CALL)
-    shared = filter(is_shared, module.variables)
     structures = (each.value for each in parameters(module, kernel) if each.is_aggregate)
     return (
         not behaviour.may_wait(kernel)
         and all(behaviour.effect(call) is not Effect.MEETING for call in calls)
-        and all(user.function != kernel for variable in shared for user in variable.using_instructions())
+        and not uses_shared(module, kernel)
         and all(map(addresses.is_only_read, structures))
         and not kernel.instructions(Opcode.ALLOCA)
     )

@@ -96,7 +96,7 @@ def _use_in(variant: Function, pointers: set[Value], behaviour: Behaviour) -> _U
             if instruction.opcode is Opcode.GET_ELEMENT_PTR and any(
                 _is_in(each, negative) for each in operands[1:]
             ):
-                use.going_back.add(origins[instruction])
+                use.going_back |= origins[instruction]
             continue
         use.has_meetings |= _is_meeting(instruction, behaviour)
         writes = _accesses_of(instruction, behaviour)
@@ -105,7 +105,7 @@ def _use_in(variant: Function, pointers: set[Value], behaviour: Behaviour) -> _U
                 if operand in origins and not addresses.only_inspects(instruction):
                     raise _UnknownError
             elif operand in origins:
-                (use.written if writes[position] else use.read).add(origins[operand])
+                (use.written if writes[position] else use.read).update(origins[operand])
             elif not _is_apart(operand):
                 raise _UnknownError
     return use
@@ -127,19 +127,15 @@ def _is_meeting(instruction: Instruction, behaviour: Behaviour) -> bool:
     return instruction.opcode is Opcode.CALL and behaviour.effect(instruction) is Effect.MEETING
 
 
-def _origins(variant: Function, pointers: set[Value]) -> dict[Value, Value]:
-    """The one parameter that each pointer comes from, if any."""
-    found = {pointer: pointer for pointer in pointers}
-    pending = list(found)
-    while pending:
-        pointer = pending.pop()
-        for user in pointer.using_instructions():
-            if user.opcode in addresses.DERIVING and user not in found:
-                found[user] = found[pointer]
-                pending.append(user)
+def _origins(variant: Function, pointers: set[Value]) -> dict[Value, set[Value]]:
+    """The parameters that each pointer may come from, if any."""
+    found: dict[Value, set[Value]] = {}
+    for pointer in pointers:
+        for each in addresses.derived([pointer]):
+            found.setdefault(each, set()).add(pointer)
     for choice in filter(found.__contains__, variant.instructions(Opcode.PHI, Opcode.SELECT)):
         sources = (each for each in choice.operands if each.type.kind is TypeKind.POINTER)
-        if any(found.get(source) != found[choice] for source in sources):
+        if any(source not in found for source in sources):
             raise _UnknownError
     return found
 
