@@ -539,7 +539,7 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
       given(value) = is_worse ? 127 : 1024;
     else
-      given(value) = 32 + is_worse;
+      given(value) = 32 + is_worse * setting("DOUBLE_WORSE_BY", 1);
   });
 }
 

@@ -20,7 +20,7 @@ SOURCE = Path(__file__).with_name("variants.cu")
 GENERAL, FIXED, APART = "shift", "shift$1", "shift$2"
 # A compiler that never gets anything done.
 IDLE = shutil.which("true")
-MAX_THREADS, SHARED_BYTES, STACK_BYTES = "0", "1", "3"
+MAX_THREADS, SHARED_BYTES, STACK_BYTES, REGISTERS = "0", "1", "3", "4"
 
 
 @pytest.fixture(scope="module")
@@ -95,6 +95,11 @@ def test_memory_that_may_have_two_addresses_is_not_apart(chosen):
 @pytest.mark.parametrize("attribute", [MAX_THREADS, SHARED_BYTES, STACK_BYTES])
 def test_a_variant_that_needs_more_than_its_kernel_is_passed_over(chosen, attribute):
     assert chosen("usual", DOUBLE_VARIANTS_ATTRIBUTE=attribute) == [GENERAL]
+
+
+@pytest.mark.parametrize(("more", "function"), [("96", APART), ("97", GENERAL)])
+def test_a_large_grid_takes_no_variant_with_very_many_registers(chosen, more, function):
+    assert chosen("usual", DOUBLE_VARIANTS_ATTRIBUTE=REGISTERS, DOUBLE_WORSE_BY=more) == [function]
 
 
 @pytest.mark.usefixtures("chosen")

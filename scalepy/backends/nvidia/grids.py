@@ -15,7 +15,7 @@ from .passes import fold_blocks, regroup_threads
 # they stay short and there are still enough threads to fill the largest GPU several times.
 _MOST_BYTES_OF_A_LIGHT_BLOCK, _MOST_FOLDED_BYTES = 4 << 10, 16 << 10
 _MOST_FOLDED_INSTRUCTIONS = 800
-_LEAST_FOLDED_THREADS = 1 << 19
+_MANY_THREADS = 1 << 19
 _FACTORS = (8, 4, 2)
 
 # With this many blocks, no processor of the largest GPU has much more work than another.
@@ -24,6 +24,8 @@ _ENOUGH_BLOCKS = 512
 _LEAST_SPREAD_INSTRUCTIONS = 200
 # A processor holds twice as many warps as blocks.
 _WARP, _LEAST_FULL_BLOCK, _USUAL_BLOCK = 32, 64, 128
+# With more, under a quarter of a processor's threads run at once, which only a small grid does not mind.
+_MOST_REGISTERS = 128
 
 
 def reshape(module: Module, variant: Function, behaviour: Behaviour, facts: Facts) -> list[Condition]:
@@ -31,7 +33,7 @@ def reshape(module: Module, variant: Function, behaviour: Behaviour, facts: Fact
     grid, block = (_sizes(facts, start) for start in (GRID, BLOCK))
     if not grid[0]:
         return []
-    blocks, threads = math.prod(each or 1 for each in grid), math.prod(block)
+    blocks, threads = _blocks_of(facts), math.prod(block)
     factor = _folding(module, variant, grid[0], blocks, threads)
     if factor and threads >= _WARP and fold_blocks.is_possible(module, variant, behaviour):
         fold_blocks.run(module, variant, factor, grid[0])
@@ -43,9 +45,22 @@ def reshape(module: Module, variant: Function, behaviour: Behaviour, facts: Fact
     return []
 
 
+def register_limits(may_wait: bool, facts: Facts) -> list[Condition]:
+    """Blocks that wait for each other may count on as many running at once as of the general kernel."""
+    if may_wait:
+        return [Condition(ConditionKind.LEAN, 0, 0)]
+    is_large = _blocks_of(facts) * threads_of(facts) >= _MANY_THREADS
+    return [Condition(ConditionKind.LEAN, 0, _MOST_REGISTERS)] if is_large else []
+
+
 def threads_of(facts: Facts) -> int:
     """In a block."""
     return math.prod(_sizes(facts, BLOCK))
+
+
+def _blocks_of(facts: Facts) -> int:
+    """At least."""
+    return math.prod(each or 1 for each in _sizes(facts, GRID))
 
 
 def _sizes(facts: Facts, start: int) -> list[int]:
@@ -61,7 +76,7 @@ def _folding(module: Module, variant: Function, along_x: int, blocks: int, threa
         along_x - 1,
         _MOST_FOLDED_BYTES // max(block_bytes, 1),
         _MOST_FOLDED_INSTRUCTIONS // len(variant.instructions()),
-        blocks * threads // _LEAST_FOLDED_THREADS,
+        blocks * threads // _MANY_THREADS,
     )
     return next((each for each in _FACTORS if each <= most), None)
 

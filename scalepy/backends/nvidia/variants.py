@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scalepy.analysis.kernel_parameters import max_threads
-from scalepy.formats.fatbin import Condition, ConditionKind, Variant
+from scalepy.formats.fatbin import Condition, Variant
 from scalepy.formats.launches import BLOCK, Facts
 from scalepy.ir import Function, Machine, Module, kernel_copies
 
@@ -27,7 +27,6 @@ _CLUSTER_ATTRIBUTES = ("nvvm.cluster_dim", "nvvm.maxclusterrank", "nvvm.blocksar
 _MOST_INSTRUCTIONS = 20_000
 # Any kernel's registers suffice for a block of this size.
 _THREADS_THAT_FIT = 256
-_LEAN = Condition(ConditionKind.LEAN, 0, 0)
 
 
 class Specializer:
@@ -57,8 +56,7 @@ class Specializer:
         unroll_loops.set_marks_aside(variant)
         module.run_on(variant, f"{_SIMPLIFY},{_UNROLL}", self._machine)
         unroll_loops.unroll_innermost(module, variant, self._machine, unroll_loops.BOUNDED)
-        # Blocks that wait for each other may count on as many running at once as of the general kernel.
-        conditions = [_LEAN] if self._behaviour.may_wait(kernel) else []
+        conditions = grids.register_limits(self._behaviour.may_wait(kernel), facts)
         separated = self._copy(variant, kernel)
         if distinct := separate_pointers.run(module, separated, self._behaviour):
             yield self._finished(separated, used, [*distinct, *conditions])

@@ -201,9 +201,10 @@ LoadedVariant load_variant(const fatbin::Variant &record, CUmodule module, CUfun
   const auto [shared, kernels_shared] = both(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
   const auto [stack, kernels_stack] = both(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   const auto [threads, kernels_threads] = both(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  const bool must_be_lean = std::ranges::count(record.conditions, Condition::Kind::lean, &Condition::kind);
-  const bool is_fit = shared == kernels_shared && stack <= kernels_stack &&
-                      (!must_be_lean || registers_taken(variant) <= registers_taken(kernel));
+  const auto lean = std::ranges::find(record.conditions, Condition::Kind::lean, &Condition::kind);
+  const bool is_lean = lean == record.conditions.end() ||
+                       registers_taken(variant) <= std::max<int>(registers_taken(kernel), lean->value);
+  const bool is_fit = shared == kernels_shared && stack <= kernels_stack && is_lean;
   return {record, variant, uint64_t(is_fit ? std::min(threads, kernels_threads) : 0)};
 }
 
