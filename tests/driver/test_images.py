@@ -7,9 +7,10 @@ import pytest
 
 from scalepy.driver.options import Options
 from scalepy.driver.target_choice import choose_targets
+from scalepy.formats import fatbin
 from scalepy.toolchain import toolkit
 from scalepy.toolchain.errors import ScalepyError
-from tests.support import ROOT
+from tests.support import ROOT, needs_ptxas, nvcc
 
 
 def images(flags):
@@ -95,3 +96,11 @@ def test_the_systems_cmake_finds_the_toolkits_version(tmp_path):
     )
     settings = f"-DCMAKE_TOOLCHAIN_FILE={toolkit.toolkit(['gfx1100'])}/scalepy.cmake"
     subprocess.run(["/usr/bin/cmake", "-B", "build", settings], cwd=tmp_path, check=True)
+
+
+@needs_ptxas
+def test_a_host_table_takes_no_constant_memory(tmp_path):
+    (tmp_path / "a.cu").write_text("extern const int table[20000] = {1, 2, 3};\n__global__ void k() {}")
+    nvcc("-arch=sm_90", "-c", "a.cu", cwd=tmp_path)
+    (images,) = fatbin.find_all((tmp_path / "a.o").read_bytes())
+    assert not any(image.variables for image in images)

@@ -95,6 +95,15 @@ AROUND(void, SemaCUDA, checkAllowedInitializer, VarDecl *variable) {
          "the constructor of __shared__ variable '" + variable->getName() + "' is not run");
 }
 
+// Clang gives the device a copy of each, which would count against the 64 KiB of constant memory.
+RULE(host_tables, "A host's `const` variable takes no room on the device unless device code reads it.");
+AROUND(bool, ASTContext, DeclMustBeEmitted, const Decl *declaration) {
+  const auto *variable = dyn_cast<VarDecl>(declaration);
+  const bool is_copy = language().CUDAIsDevice && variable && variable->hasAttr<CUDAConstantAttr>() &&
+                       !is_written<CUDAConstantAttr>(variable) && !is_written<CUDADeviceAttr>(variable);
+  return !is_copy && next(self, declaration);
+}
+
 // Our headers put such names in this namespace, and make it visible.
 RULE(yielding_names, "A program may define `warpSize`, `texture` and `surface` itself.");
 bool prefer_users_names(LookupResult &result, bool found) {

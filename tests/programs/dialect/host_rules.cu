@@ -78,6 +78,8 @@ template <int Flags> struct Flagged<Flags, std::enable_if_t<Flags & 8>> {
   static constexpr int value = 2;
 };
 
+extern const int long_table[20000] = {1, 2, 3};
+
 int through_registers() {
   constexpr int given = 5;
   int found;
@@ -107,4 +109,5 @@ main(unsigned count, char **) {
   printf("qualified_overload: %d\n", space::sum(3, 4));
   printf("boolean_arguments: %d %d\n", Flagged<4>::value, Flagged<12>::value);
   printf("host_constraints: %d\n", through_registers());
+  printf("host_tables: %d\n", long_table[count]);
 }
