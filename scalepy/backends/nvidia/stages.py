@@ -189,6 +189,10 @@ def _machine(
         # Sunk to its use, arithmetic keeps all of its operands in registers. ptxas sinks what should.
         "-instcombine-code-sinking=false",
         "-disable-machine-sink",
+        # A branch on which lanes may differ costs more than this many instructions that need not have run.
+        "-bonus-inst-threshold=4",
+        # Four bytes fit a register, but few instructions take them so.
+        "-vectorize-loops=false",
         # A jump through a table costs more than a few comparisons.
         "-min-jump-table-entries=32",
         "-enable-memcpyopt-without-libcalls",
