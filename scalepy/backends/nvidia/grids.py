@@ -33,7 +33,7 @@ def reshape(module: Module, variant: Function, behaviour: Behaviour, facts: Fact
     grid, block = (_sizes(facts, start) for start in (GRID, BLOCK))
     if not grid[0]:
         return []
-    blocks, threads = _blocks_of(facts), math.prod(block)
+    blocks, threads = _blocks_of(facts), threads_of(facts)
     factor = _folding(module, variant, grid[0], blocks, threads)
     if factor and threads >= _WARP and fold_blocks.is_possible(module, variant, behaviour):
         fold_blocks.run(module, variant, factor, grid[0])

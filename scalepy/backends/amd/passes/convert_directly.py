@@ -4,15 +4,14 @@ LLVM 22 would compare with both limits and test for a NaN first. The operand is 
 conversion lets it take the value for one that fits.
 """
 
-from scalepy.ir import Builder, Module, Opcode, Type, Value, ir_pass
+from scalepy.backends.amd import opaque
+from scalepy.ir import Builder, Module, Opcode, ir_pass
 
 
 @ir_pass
 def run(module: Module) -> None:
     for name, opcode in (("fptosi", Opcode.FP_TO_SI), ("fptoui", Opcode.FP_TO_UI)):
         for call in (each for real in ("f32", "f64") for each in module.calls(f"llvm.{name}.sat.i32.{real}")):
-            builder, source = Builder(call), call.operand(0)
-            signature = Type.function(source.type, [source.type])
-            barrier = Value.inline_asm(signature, "", "=v,0", side_effects=False)
-            hidden = builder.call_value(signature, barrier, [source])
+            builder = Builder(call)
+            hidden = opaque.copy(builder, call.operand(0))
             call.replace(builder.freeze(builder.cast(opcode, hidden, call.type)))

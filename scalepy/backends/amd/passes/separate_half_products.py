@@ -3,7 +3,8 @@
 LLVM would make one multiply-add of the two, with +0 as the addend, which loses the sign of a zero.
 """
 
-from scalepy.ir import Builder, Instruction, Module, Opcode, Type, TypeKind, Value, ir_pass
+from scalepy.backends.amd import opaque
+from scalepy.ir import Builder, Instruction, Module, Opcode, TypeKind, ir_pass
 
 
 @ir_pass
@@ -17,10 +18,7 @@ def run(module: Module) -> None:
             and source.opcode is not Opcode.LOAD
             and not _is_matrix_sum(source)
         ):
-            # The code generator cannot take llvm.arithmetic.fence on a value that all lanes share.
-            signature = Type.function(source.type, [source.type])
-            barrier = Value.inline_asm(signature, "", "=v,0", side_effects=False)
-            conversion.set_operand(0, Builder(conversion).call_value(signature, barrier, [source]))
+            conversion.set_operand(0, opaque.copy(Builder(conversion), source))
 
 
 def _is_matrix_sum(value: Instruction) -> bool:

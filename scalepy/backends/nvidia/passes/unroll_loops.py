@@ -1,7 +1,9 @@
 """Chooses the loops that are unrolled in part. LLVM's optimiser is left those that vanish whole."""
 
-from scalepy.analysis.flow import Flow, Loop
-from scalepy.ir import Function, Machine, Module, Opcode, ir_pass
+import functools
+
+from scalepy.analysis.flow import Flow
+from scalepy.ir import Function, Machine, Module, Opcode, Value, ir_pass
 
 # For `Machine.configure`. ptxas unrolls further where that pays, and short runs miss a longer body.
 OPTIONS = (
@@ -11,7 +13,7 @@ OPTIONS = (
 # The kinds of loop. One in steps of the block's size has no fixed count, but may have a small bound.
 ALL, COUNTED, BOUNDED = "partial;runtime", "partial;no-runtime;upperbound", "no-partial;no-runtime;upperbound"
 _TIDY = "sroa,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg"
-_LOOP, _ASIDE = "llvm.loop", "scalepy.loop"
+_LOOP, _OWN, _ASIDE = "llvm.loop", "scalepy.own_loop", "scalepy.loop"
 _NOT_UNROLLED = """
 define void @f() { ret void, !llvm.loop !0 }
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
@@ -25,19 +27,22 @@ def unroll_innermost(module: Module, function: Function, machine: Machine, kinds
     if not flow.loops:
         return
     outer = dict.fromkeys(loop for nest in flow.nests.values() for loop in nest[:-1])
-    marks = {latch: latch.terminator.metadata(_LOOP) for loop in outer for latch in loop.latches}
-    for loop in outer:
-        _forbid(loop)
+    for branch in dict.fromkeys(latch.terminator for loop in outer for latch in loop.latches):
+        branch.put_metadata(_OWN, branch.metadata(_LOOP))
+        branch.put_metadata(_LOOP, _forbidding_mark())
     module.run_on(function, f"loop-unroll<O3;{kinds}>", machine)
-    for latch in marks.keys() & set(function.blocks):
-        latch.terminator.put_metadata(_LOOP, marks[latch])
+    # The unroller merges blocks, so the branches are found again by their mark.
+    for branch in (block.terminator for block in function.blocks):
+        if branch.metadata(_LOOP) == _forbidding_mark():
+            branch.put_metadata(_LOOP, branch.metadata(_OWN))
+            branch.remove_metadata(_OWN)
     module.run_on(function, _TIDY, machine)
 
 
-def _forbid(loop: Loop) -> None:
+@functools.cache
+def _forbidding_mark() -> Value | None:
     (model,) = Module.parse(_NOT_UNROLLED).instructions(Opcode.RET)
-    for latch in loop.latches:
-        latch.terminator.put_metadata(_LOOP, model.metadata(_LOOP))
+    return model.metadata(_LOOP)
 
 
 @ir_pass
