@@ -69,6 +69,15 @@ class Flow:
                 pending += self.predecessors[block]
         return found
 
+    def between(self, start: Block, end: Block | None) -> set[Block]:
+        """The blocks that can follow `start` before `end` does. It is among them only if it comes again."""
+        found, pending = set(), list(self.successors[start])
+        while pending:
+            if (block := pending.pop()) != end and block not in found:
+                found.add(block)
+                pending += self.successors[block]
+        return found
+
     @cached_property
     def loops(self) -> list[Loop]:
         """Each comes before those that it holds."""
@@ -126,3 +135,23 @@ class Flow:
         while self.position[second] > self.position[first]:
             second = self.dominator[second]
         return first == second
+
+    @cached_property
+    def post_dominator(self) -> dict[Block, Block]:
+        """The nearest one of each block that has any. A set of blocks is a number with a bit for each."""
+        ending = self.leading_to(block for block in self.order if not self.successors[block])
+        after = dict.fromkeys(ending, -1)
+        is_changed = True
+        while is_changed:
+            is_changed = False
+            for block in filter(ending.__contains__, reversed(self.order)):
+                common = -1 if self.successors[block] else 0
+                for successor in self.successors[block]:
+                    common &= after.get(successor, 0)
+                common |= 1 << self.position[block]
+                is_changed |= common != after[block]
+                after[block] = common
+        # The nearest has all the others as its own.
+        owners = {members: block for block, members in after.items()}
+        others = {block: members & ~(1 << self.position[block]) for block, members in after.items()}
+        return {block: owners[members] for block, members in others.items() if members in owners}

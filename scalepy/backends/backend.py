@@ -104,7 +104,7 @@ class Backend(ABC):
         raise ScalepyError(f"the emulator has none of the GPUs of the back end '{self.name}'")
 
     def specialized(
-        self, virtual: Image, target: Target, seen: Seen, earlier: Sequence[Kernel]
+        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Sequence[Kernel]
     ) -> Image | None:
         """From an image's source, one with variants for these launches and the earlier result's.
 

@@ -1,11 +1,12 @@
 """Serves the requests for variants that running programs leave in the cache."""
 
 import contextlib
+import functools
 from pathlib import Path
 
 from scalepy.backends.registry import backend_of, find_target
 from scalepy.formats import fatbin
-from scalepy.formats.launches import Request
+from scalepy.formats.launches import Request, Seen
 from scalepy.toolchain import cache
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.folders import cache_folder
@@ -29,14 +30,17 @@ def serve(path: Path) -> int:
         raise ScalepyError("it holds nothing to make variants from")
     target, output = find_target(request.target), path.with_name(f"{number}-{request.target}.fatbin")
 
-    def with_variants(stored: bytes) -> bytes:
+    def with_variants(repeated: Seen, stored: bytes) -> bytes:
         earlier = fatbin.unpack(stored)[0].kernels if stored else ()
-        image = backend_of(target).specialized(virtual, target, request.seen, earlier)
+        image = backend_of(target).specialized(virtual, target, request.seen, repeated, earlier)
         return fatbin.pack([image], "default") if image else stored
 
-    stored = cache.revise(output, with_variants)
+    # Rivals take the longest, and a run that comes meanwhile should have the rest.
+    stored = cache.revise(output, functools.partial(with_variants, {}))
+    if request.repeated:
+        stored = cache.revise(output, functools.partial(with_variants, request.repeated))
     with contextlib.suppress(FileNotFoundError):
         if path.read_bytes()[1:] == data[1:]:  # The program may have asked for more meanwhile.
             path.unlink()
     kernels = fatbin.unpack(stored)[0].kernels if stored else ()
-    return sum(variant.symbol != kernel.name for kernel in kernels for variant in kernel.variants)
+    return sum(len({each.symbol for each in kernel.variants} - {kernel.name}) for kernel in kernels)

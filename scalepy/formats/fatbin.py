@@ -69,9 +69,9 @@ class ConditionKind(IntEnum):
     SPILLED = 3
     BITS = 4
     DISTINCT = 5
-    FOLDED = 6
     LEAN = 7
-    REGROUPED = 8
+    SIZED = 9
+    RIVAL = 10
 
 
 class Condition(NamedTuple):
@@ -85,6 +85,11 @@ class Variant(NamedTuple):
 
     symbol: str
     conditions: tuple[Condition, ...]
+
+    @property
+    def is_rival(self) -> bool:
+        """Whether it may run in the place of the last variant before it that is none."""
+        return any(each.kind is ConditionKind.RIVAL for each in self.conditions)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from .fatbin import Condition, ConditionKind, FatBinary
 # A launch is described by 32-bit words: the grid's three sizes, the block's, and then the argument buffer.
 GRID, BLOCK, ARGUMENTS = 0, 12, 24
 _WORD = struct.Struct("<I")
-_RECORD = struct.Struct("<II")
+_RECORD = struct.Struct("<III")
+_WANTS_VARIANT, _WANTS_RIVALS = 1, 2
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,9 @@ class Facts:
         mask = self.mask & other.mask & ~(self.bits ^ other.bits)
         return Facts(mask, self.bits & mask)
 
+    def implies(self, other: Facts) -> bool:
+        return self & other == other
+
     def value(self, offset: int, width: int) -> int | None:
         """Of the `width` bits at a byte's offset, if all of them are known."""
         field = (1 << width) - 1
@@ -63,25 +67,30 @@ Seen = dict[str, list[Facts]]
 class Request:
     target: str
     binary: FatBinary
+    # The launches that fit no variant, and those that came often enough to be timed.
     seen: Seen
+    repeated: Seen
 
     @staticmethod
     def parse(data: bytes) -> Request:
         target, _, rest = data[1:].partition(b"\0")
         binary = FatBinary(rest)
         try:
-            return Request(target.decode(), binary, _seen_in(rest, binary.size))
+            return Request(target.decode(), binary, *_seen_in(rest, binary.size))
         except (struct.error, UnicodeError):
             raise ScalepyError("the list of launches is damaged") from None
 
 
-def _seen_in(data: bytes, position: int) -> Seen:
+def _seen_in(data: bytes, position: int) -> tuple[Seen, Seen]:
     seen: Seen = {}
+    repeated: Seen = {}
     while position < len(data):
-        name_size, word_count = _RECORD.unpack_from(data, position)
+        name_size, word_count, wants = _RECORD.unpack_from(data, position)
         record = struct.Struct(f"<{_RECORD.size}x{name_size}s" + f"{word_count * _WORD.size}s" * 2)
         name, *words = record.unpack_from(data, position)
         mask, bits = (int.from_bytes(each, "little") for each in words)
-        seen.setdefault(name.decode(), []).append(Facts(mask, bits & mask))
+        for groups, flag in ((seen, _WANTS_VARIANT), (repeated, _WANTS_RIVALS)):
+            if wants & flag:
+                groups.setdefault(name.decode(), []).append(Facts(mask, bits & mask))
         position += record.size
-    return seen
+    return seen, repeated

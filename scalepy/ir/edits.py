@@ -26,6 +26,23 @@ def rename_predecessor(block: Block, old: Block, new: Block) -> None:
         phi.replace(copy)
 
 
+def join_edges(sources: list[Block], block: Block) -> Block:
+    """Leads the branches from some of a block's predecessors through a new one, which is returned."""
+    join, joined = block.function.append_block(), set(sources)
+    join.move_before(block)
+    builder = Builder(join)
+    for phi in block.phis:
+        inner, outer = builder.phi(phi.type), Builder(phi).phi(phi.type)
+        for value, source in phi.incoming:
+            (inner if source in joined else outer).add_incoming(value, source)
+        outer.add_incoming(inner, join)
+        phi.replace(outer)
+    builder.jump(block)
+    for source in sources:
+        source.redirect(block, join)
+    return join
+
+
 def copy_blocks(blocks: list[Block]) -> tuple[list[Block], dict[Value, Instruction]]:
     """The copies, and that of each instruction. No other block or phi knows of them yet."""
     copies = {block: block.function.append_block() for block in blocks}

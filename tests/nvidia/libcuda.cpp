@@ -2,7 +2,8 @@
 // is the host's, and kernels do not run. A function that is not here is one that the driver lacks.
 //
 // DOUBLE_GPUS lists compute capabilities, DOUBLE_VERSION is the driver's, and DOUBLE_INIT what cuInit
-// returns.
+// returns. A launch takes a millisecond, or a little less if its function is DOUBLE_FASTEST. With DOUBLE_PERIOD
+// that time rises over so many launches, again and again. With DOUBLE_IS_BUSY no event ever passes.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -52,6 +53,7 @@ struct CUstream_st : Owned {
 struct CUlinkState_st : Owned {};
 struct CUevent_st : Owned {
   bool recorded = false;
+  double time = 0;
 };
 struct CUfunc_st {
   CUmodule module;
@@ -75,6 +77,8 @@ struct State {
   std::mutex mutex;
   bool started = false;
   unsigned long long last_context_id = 0;
+  double milliseconds = 0;
+  int launches = 0;
   std::deque<CUctx_st> primaries;
   std::deque<CUstream_st> streams;
   std::deque<CUevent_st> events;
@@ -224,6 +228,8 @@ void launch(CUfunction handle, const CUlaunchConfig &shape, void **arguments) {
   require(shape.gridDimX && shape.gridDimY && shape.gridDimZ && threads && threads <= 1024);
   require(shape.sharedMemBytes <= unsigned(function.most_dynamic_shared));
   require(arguments || function.parameters.empty());
+  const bool is_fast = function.name == (std::getenv("DOUBLE_FASTEST") ?: "");
+  state.milliseconds += (is_fast ? 0.9 : 1) * (1 + state.launches++ % setting("DOUBLE_PERIOD", 1));
   state.notes << ", \"shape\": [" << shape.gridDimX << ", " << shape.gridDimY << ", " << shape.gridDimZ
               << ", " << shape.blockDimX << ", " << shape.blockDimY << ", " << shape.blockDimZ << ", "
               << shape.sharedMemBytes << "], \"arguments\": [";
@@ -262,6 +268,10 @@ CUresult cuDeviceGetCount(int *count) {
 }
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
   ANSWER({ given(device) = primary(ordinal).device; });
+}
+
+CUresult cuDeviceGetName(char *name, int room, CUdevice) {
+  ANSWER({ std::snprintf(&given(name), room, "Double %d", setting("DOUBLE_MODEL", 1)); });
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
@@ -459,6 +469,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
   ANSWER({
     require(live(state.events, event).context == &use_stream(stream), CUDA_ERROR_INVALID_HANDLE);
     event->recorded = true;
+    event->time = state.milliseconds;
   });
 }
 
@@ -466,7 +477,8 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
   ANSWER({
     require(live(state.events, start).recorded && live(state.events, end).recorded,
             CUDA_ERROR_INVALID_HANDLE);
-    given(milliseconds) = 0;
+    require(!setting("DOUBLE_IS_BUSY", 0), CUDA_ERROR_NOT_READY);
+    given(milliseconds) = end->time - start->time;
   });
 }
 

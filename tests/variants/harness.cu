@@ -1,5 +1,6 @@
 // Runs the kernels that kernels.py writes to kernels.h, and prints a digest of each launch's results.
-// With an argument, it adds launches that differ from the usual one in a single respect.
+// With an argument, it adds launches that differ from the usual one in a single respect, and repeats that one
+// until each rival has had its turn.
 #include <cuda_fp16.h>
 
 #include <cstdio>
@@ -56,7 +57,7 @@ __global__ void digest(const float *a, const float *b, const u32 *output, u32 *s
 }
 
 int main(int argc, char **) {
-  enum { usual, same_arrays, misaligned, fewer, other_count, other_scale, other_field, other_grid, cases };
+  enum { usual, same_arrays, misaligned, fewer, other_count, other_scale, other_field, other_grid, cases = 72 };
   u32 *input, *output, *sums;
   float *a, *b;
   std::vector<u32> results(sizeof kernels / sizeof *kernels * cases);

@@ -210,8 +210,8 @@ void add_if_known(Kernel &kernel, Variant variant) {
         require_undamaged(condition.parameter < kernel.parameters.size() &&
                           kernel.parameters[condition.parameter].size == sizeof(CUdeviceptr));
         break;
-      case Condition::Kind::folded:
-      case Condition::Kind::regrouped: require_undamaged(condition.value != 0); break;
+      case Condition::Kind::sized: require_undamaged(condition.parameter < 6 && condition.value != 0); break;
+      case Condition::Kind::rival:
       case Condition::Kind::bits:
       case Condition::Kind::distinct:
       case Condition::Kind::lean:

@@ -26,9 +26,9 @@ struct Condition {
     spilled = 3,
     bits = 4,      // in this word of the launch, the bits of `value`'s high half are those of its low half
     distinct = 5,  // the pointers at this word and at that of `value`'s low half are in different allocations
-    folded = 6,    // always: each block of the variant does the work of `value` blocks along x
     lean = 7,      // the variant has no more registers than `value` or the kernel, as far as occupancy goes
-    regrouped = 8,  // always: the threads of the blocks along x are dealt into blocks of `value`
+    sized = 9,  // always: this size of the grid or the block becomes `value`
+    rival = 10,  // the last variant before it that is no rival fits, and this one may run in its place
   };
   Kind kind;
   uint32_t parameter;

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "interface/handles.h"
+#include "interface/outside_captures.h"
 #include "layers/timeline.h"
 
 namespace scalepy::timeline {
@@ -36,16 +37,6 @@ struct Context {
 struct Contexts {
   std::mutex mutex;
   std::map<CUcontext, Context> all;
-};
-
-// Our calls must not count against a capture that some thread has begun.
-class OutsideCaptures {
- public:
-  OutsideCaptures() { next().ThreadExchangeStreamCaptureMode(&mode_); }
-  ~OutsideCaptures() { next().ThreadExchangeStreamCaptureMode(&mode_); }
-
- private:
-  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
 CUevent mark(CUstream stream) {
@@ -95,7 +86,7 @@ void collect(Context &context) {
 
 // Nothing if the work cannot be timed: it is being captured, or the call will fail.
 std::optional<Work> begin(Work work, CUstream stream) {
-  const OutsideCaptures relaxed;
+  const OutsideCaptures relaxed(next());
   const CUresult status = attempt([&] {
     CUstreamCaptureStatus capture;
     check(next().StreamIsCapturing(stream, &capture));
@@ -110,7 +101,7 @@ std::optional<Work> begin(Work work, CUstream stream) {
 }
 
 void end(Work work, CUstream stream, CUresult result) {
-  const OutsideCaptures relaxed;
+  const OutsideCaptures relaxed(next());
   const CUresult status = result ?: attempt([&] {
     CUcontext handle;
     CUdevice device;
@@ -219,7 +210,7 @@ void add_gpu_times(const Tables &next, Tables &own) {
 }
 
 void collect_gpu_times() {
-  const OutsideCaptures relaxed;
+  const OutsideCaptures relaxed(next());
   const std::lock_guard lock(the<Contexts>().mutex);
   for (auto &[handle, context] : the<Contexts>().all) collect(context);
 }

@@ -1,5 +1,6 @@
 #include "os/background.h"
 
+#include <cxxabi.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/auxv.h>
@@ -15,6 +16,7 @@
 
 // ThreadSanitizer takes each call of the usual name for a fork.
 extern "C" int __clone(int (*body)(void *), void *stack, int flags, void *argument, ...);
+extern "C" void *__dso_handle;
 
 namespace scalepy::os {
 namespace {
@@ -133,11 +135,12 @@ void Background::run(ScalepyCommand &command) const {
 void Background::stop() const { shutdown(lifeline_[0], SHUT_RDWR); }
 
 void at_own_exit(void (*action)()) {
-  static void (*const only_action)() = action;
-  static const pid_t process = getpid();
-  std::atexit([] {
-    if (getpid() == process) only_action();
-  });
+  using Task = std::pair<void (*)(), pid_t>;
+  const auto run = [](void *argument) {
+    const std::unique_ptr<Task> task(static_cast<Task *>(argument));
+    if (getpid() == task->second) task->first();
+  };
+  __cxxabiv1::__cxa_atexit(run, new Task(action, getpid()), &__dso_handle);
 }
 
 }  // namespace scalepy::os

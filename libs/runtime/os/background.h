@@ -34,7 +34,7 @@ class Background {
   int lifeline_[2] = {-1, -1};
 };
 
-// Calls the function as this process exits, but not as a forked child does. There can be only one.
+// Calls the function as this process exits, but not as a forked child does.
 void at_own_exit(void (*action)());
 
 }  // namespace scalepy::os

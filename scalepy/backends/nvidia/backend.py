@@ -125,11 +125,11 @@ class Nvidia(Backend):
         return cubin_image(virtual, target, code)
 
     def specialized(
-        self, virtual: Image, target: Target, seen: Seen, earlier: Sequence[Kernel]
+        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Sequence[Kernel]
     ) -> Image | None:
         from .specializing import specialized
 
-        return specialized(self, virtual, target, seen, earlier)
+        return specialized(self, virtual, target, seen, repeated, earlier)
 
 
 def _have_one_major(first: Target, second: Target) -> bool:

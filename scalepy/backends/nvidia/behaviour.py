@@ -74,6 +74,12 @@ class Behaviour:
         is_pure = callee.integer_attribute("memory") == 0 and not callee.has_attribute("convergent")
         return Effect.NONE if is_pure or name.startswith(_HINTS) else Effect.UNKNOWN
 
+    def is_meeting(self, instruction: Instruction) -> bool:
+        return instruction.opcode is Opcode.CALL and self.effect(instruction) is Effect.MEETING
+
+    def meetings(self, kernel: Function) -> list[Instruction]:
+        return list(filter(self.is_meeting, kernel.instructions(Opcode.CALL)))
+
     def is_within_warp(self, meeting: Instruction) -> bool:
         if statement := self._reader.statement_of(meeting):
             return all(each.opcode not in ("bar", "barrier") for each in statement.instructions)

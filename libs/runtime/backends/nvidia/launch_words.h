@@ -14,6 +14,10 @@ namespace scalepy::nvidia {
 using Words = std::span<const uint32_t>;
 constexpr size_t block_word = 3, first_argument_word = 6;
 
+inline uint64_t threads_in(const CUlaunchConfig &shape) {
+  return uint64_t(shape.blockDimX) * shape.blockDimY * shape.blockDimZ;
+}
+
 class LaunchWords {
  public:
   // Parameters that end beyond the room here are left out, and so is what follows a null pointer.

@@ -1,5 +1,7 @@
 #include "backends/nvidia/specialized_images.h"
 
+#include <utility>
+
 #include "backends/nvidia/image_choice.h"
 #include "backends/nvidia/requests.h"
 #include "interface/handles.h"
@@ -45,12 +47,18 @@ Specialization *Specialization::find(const void *binary, const fatbin::Image &ow
   found->wants_all_ = os::setting("SCALEPY_SHORTCUTS") == "all";
   found->stored_.kernels = own.kernels;
   found->read_stored(path, gpu);
+  found->standings_.emplace(cache_entry(own.source_id, target + ".standings"));
   // What this run would ask for is most likely in an earlier one's request.
   if (!resume_request(own.source_id)) found->binary_ = fatbin::bytes_of(binary);
   return found.get();
 }
 
 void Specialization::resume_requests() { std::ranges::for_each(noted_sources(), resume_request); }
+
+void Specialization::save_standings() {
+  std::lock_guard lock(the<Specializations>().mutex);
+  for (const auto &[path, each] : the<Specializations>().by_path) each->standings().save();
+}
 
 // A damaged entry is passed over, and so is made again.
 void Specialization::read_stored(const std::string &path, unsigned gpu) {
@@ -66,6 +74,22 @@ void Specialization::read_stored(const std::string &path, unsigned gpu) {
 void Specialization::note(const fatbin::Kernel &kernel, Words launch) {
   if (!binary_.empty() && add_to_group(kernel, launch))
     request_soon(source_id_, [this] { return request(); });
+}
+
+void Specialization::note_unrivalled(const fatbin::Kernel &kernel, const fatbin::Variant &variant,
+                                     uint64_t launches) {
+  if (binary_.empty() || launches != busy_launches || variant.symbol == kernel.name) return;
+  Group group{.bits = {}, .mask = {}, .wants_rivals = true};
+  for (const auto &[kind, word, value] : variant.conditions) {
+    if (kind != fatbin::Condition::Kind::bits) continue;
+    group.bits.resize(std::max<size_t>(group.bits.size(), word + 1));
+    group.mask.resize(group.bits.size());
+    group.bits[word] = value, group.mask[word] = value >> 32;
+  }
+  std::unique_lock lock(mutex_);
+  unrivalled_[&kernel].push_back(group);
+  lock.unlock();
+  request_soon(source_id_, [this] { return request(); });
 }
 
 // Returns whether that changes the request.
@@ -84,34 +108,40 @@ bool Specialization::add_to_group(const fatbin::Kernel &kernel, Words launch) {
   if (index == groups.size())
     groups.push_back({{launch.begin(), launch.end()}, std::vector<uint32_t>(launch.size(), ~0u)});
   Group &group = groups[index];
-  bool is_news = !group.is_busy;
+  const std::pair wanted(group.wants_variant, group.wants_rivals);
+  bool has_changed = false;
   for (size_t word = 0; word < launch.size(); word++) {
     uint32_t &mask = group.mask[word];
     const uint32_t differing = mask & (group.bits[word] ^ launch[word]);
     // The compiler uses whole bytes, and the four bits of a pointer's alignment.
     for (const uint32_t part : {0xfu, 0xf0u, 0xff00u, 0xff0000u, 0xff000000u})
       mask &= differing & part ? ~part : ~0u;
-    is_news |= differing != 0;
+    has_changed |= differing != 0;
   }
   double threads = 1;
   for (const uint32_t size : launch.first(first_argument_word)) threads *= size;
   group.threads += threads;
-  group.is_busy = wants_all_ || ++group.launches >= busy_launches || group.threads >= busy_threads;
-  return is_news && group.is_busy;
+  group.wants_rivals = wants_all_ || ++group.launches >= busy_launches;
+  group.wants_variant = group.wants_rivals || group.threads >= busy_threads;
+  return wanted != std::pair(group.wants_variant, group.wants_rivals) || (has_changed && group.wants_variant);
 }
 
 // In the form that docs/formats.md specifies.
 std::string Specialization::request() {
   std::lock_guard lock(mutex_);
   std::string text = target_ + '\0' + binary_;
-  for (const auto &[kernel, groups] : groups_) {
-    for (const Group &group : groups) {
-      if (!group.is_busy) continue;
-      const uint32_t sizes[] = {uint32_t(kernel->name.size()), uint32_t(group.bits.size())};
-      append_words(text, sizes);
-      text += kernel->name;
-      append_words(text, group.mask);
-      append_words(text, group.bits);
+  const auto append = [&](const fatbin::Kernel &kernel, const Group &group) {
+    const uint32_t wants = group.wants_variant | group.wants_rivals << 1;
+    const uint32_t head[] = {uint32_t(kernel.name.size()), uint32_t(group.bits.size()), wants};
+    if (!wants) return;
+    append_words(text, head);
+    text += kernel.name;
+    append_words(text, group.mask);
+    append_words(text, group.bits);
+  };
+  for (const auto *all : {&groups_, &unrivalled_}) {
+    for (const auto &[kernel, groups] : *all) {
+      for (const Group &group : groups) append(*kernel, group);
     }
   }
   return text;

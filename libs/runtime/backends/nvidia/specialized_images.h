@@ -1,12 +1,13 @@
 // Images with variants for the launches that earlier runs made, which the compiler keeps in its cache.
 //
-// A run notes the launches that fit no variant, and asks for more.
+// A run notes the launches that fit no variant or are repeated without rivals, and asks for more.
 #pragma once
 
 #include <map>
 #include <mutex>
 
 #include "backends/nvidia/launch_words.h"
+#include "backends/nvidia/standings.h"
 
 namespace scalepy::nvidia {
 
@@ -19,19 +20,24 @@ class Specialization {
   // For the fat binaries that the program has registered.
   static void resume_requests();
 
+  static void save_standings();
+
   // To be loaded in the place of the program's own. Empty until the compiler has made it.
   std::string_view stored_code() const { return stored_.code; }
 
   const std::vector<fatbin::Kernel> &kernels() const { return stored_.kernels; }
 
+  Standings &standings() { return *standings_; }
+
   void note(const fatbin::Kernel &kernel, Words launch);
+  void note_unrivalled(const fatbin::Kernel &kernel, const fatbin::Variant &variant, uint64_t launches);
 
  private:
   // What some launches of a kernel had in common.
   struct Group {
     std::vector<uint32_t> bits, mask;
     double launches = 0, threads = 0;
-    bool is_busy = false;
+    bool wants_variant = false, wants_rivals = false;
   };
 
   void read_stored(const std::string &path, unsigned gpu);
@@ -42,9 +48,10 @@ class Specialization {
   std::string target_, stored_bytes_;
   std::string binary_;  // the program's, if this run may ask for variants of it
   fatbin::Image stored_{};
+  std::optional<Standings> standings_;
   bool wants_all_;
   std::mutex mutex_;
-  std::map<const fatbin::Kernel *, std::vector<Group>> groups_;
+  std::map<const fatbin::Kernel *, std::vector<Group>> groups_, unrivalled_;
 };
 
 }  // namespace scalepy::nvidia

@@ -3,13 +3,14 @@
 #include <atomic>
 #include <unordered_set>
 
+#include "backends/nvidia/occasion.h"
+#include "backends/nvidia/teams.h"
 #include "interface/backend.h"
 #include "interface/handles.h"
+#include "os/background.h"
 
 namespace scalepy::nvidia {
 namespace {
-
-using fatbin::Condition;
 
 constinit const Drivers *without_variants = nullptr;
 const Driver &plain() { return without_variants->tables[0]; }
@@ -22,103 +23,17 @@ struct VariedModule {
   std::mutex loading = {};
 };
 
-struct LoadedVariant {
-  const fatbin::Variant &record;
-  CUfunction function;
-  uint64_t most_threads;  // 0 if it needs more of the GPU than it may
-};
-
 struct VariedKernel {
   std::shared_ptr<VariedModule> module;
   const fatbin::Kernel &kernel;
-  std::vector<LoadedVariant> variants = {};
+  std::list<Team> teams = {};
   std::atomic<bool> is_pinned = false;  // it has a setting that its variants have not
 };
 
 using VariedModules = Handles<VariedModule>;
 using VariedKernels = Handles<VariedKernel>;
 
-// Conditions
-
-struct Extent {
-  CUdeviceptr start = 0;
-  size_t size = 0;
-};
-
-// Empty unless the memory has no second address, as virtual, registered and imported memory may.
-Extent allocation_at(CUdeviceptr pointer) {
-  Extent extent;
-  unsigned is_plain = 0, is_managed = 0;
-  CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, CU_POINTER_ATTRIBUTE_RANGE_SIZE,
-                                 CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE,
-                                 CU_POINTER_ATTRIBUTE_IS_MANAGED};
-  void *values[] = {&extent.start, &extent.size, &is_plain, &is_managed};
-  const CUresult status = plain().PointerGetAttributes(std::size(names), names, values, pointer);
-  return status == CUDA_SUCCESS && (is_plain || is_managed) ? extent : Extent{};
-}
-
-class Occasion {
- public:
-  explicit Occasion(Words words) : words_(words) {}
-
-  bool fits(const fatbin::Variant &variant) {
-    return std::ranges::all_of(variant.conditions, [this](const Condition &each) { return holds(each); });
-  }
-
- private:
-  bool holds(const Condition &condition) {
-    const uint32_t low = condition.value, high = condition.value >> 32;
-    switch (condition.kind) {
-      case Condition::Kind::bits:
-        return condition.parameter < words_.size() && (words_[condition.parameter] & high) == low;
-      case Condition::Kind::distinct:
-        return is_outside(condition.parameter, low, high & 1) &&
-               is_outside(low, condition.parameter, high & 2);
-      case Condition::Kind::folded:
-      case Condition::Kind::regrouped:
-      case Condition::Kind::lean: return true;  // tested when the variant is loaded
-      default: return false;                    // the others are written only for AMD
-    }
-  }
-
-  // The start of one allocation may be meant as the end of the one before it, if the kernel counts down.
-  bool is_outside(size_t word, size_t others_word, bool goes_back) {
-    if (std::max(word, others_word) + 2 > words_.size()) return false;
-    const Extent other = extent_at(pointer_at(others_word));
-    return other.size != 0 && pointer_at(word) - other.start >= other.size + goes_back;
-  }
-
-  CUdeviceptr pointer_at(size_t word) const { return words_[word] | CUdeviceptr(words_[word + 1]) << 32; }
-
-  Extent extent_at(CUdeviceptr pointer) {
-    for (const Extent &extent : extents_) {
-      if (pointer - extent.start < extent.size) return extent;
-    }
-    return extents_.emplace_back(allocation_at(pointer));
-  }
-
-  Words words_;
-  std::vector<Extent> extents_;
-};
-
 // Launches
-
-uint64_t threads_in(const CUlaunchConfig &shape) {
-  return uint64_t(shape.blockDimX) * shape.blockDimY * shape.blockDimZ;
-}
-
-CUlaunchConfig reshaped(CUlaunchConfig shape, const fatbin::Variant &variant) {
-  for (const Condition &condition : variant.conditions) {
-    if (condition.kind == Condition::Kind::folded)
-      shape.gridDimX = (shape.gridDimX - 1) / condition.value + 1;
-    if (condition.kind == Condition::Kind::regrouped) {
-      shape.gridDimX = (shape.gridDimX * threads_in(shape) - 1) / condition.value + 1;
-      shape.blockDimX = condition.value;
-      shape.blockDimY = shape.blockDimZ = 1;
-    }
-  }
-  return shape;
-}
 
 bool is_current(const VariedModule &module) {
   unsigned long long context;
@@ -139,17 +54,22 @@ CUresult launch_best(CUfunction function, const CUlaunchConfig &shape, void **ar
   if (!varied || varied->is_pinned || !is_current(*varied->module) || may_capture<Table>(shape.hStream))
     return start(function, shape);
   const LaunchWords words(shape, varied->kernel, arguments);
-  Occasion occasion(words.all());
+  Occasion occasion(plain(), words.all());
+  Specialization &specialization = varied->module->specialization;
   bool was_foreseen = false;
-  for (const LoadedVariant &variant : varied->variants) {
-    if (!occasion.fits(variant.record)) continue;
-    if (threads_in(shape) <= variant.most_threads)
-      return start(variant.function, reshaped(shape, variant.record));
+  for (Team &team : varied->teams) {
+    if (!occasion.fits(*team.members[0].record)) continue;
     was_foreseen = true;
+    if (team.members.size() == 1) specialization.note_unrivalled(varied->kernel, *team.members[0].record, ++team.launches);
+    if (threads_in(shape) > team.most_threads) continue;
+    const auto start_member = [&](size_t number) {
+      return start(team.members[number].function, team.members[number].reshaped(shape));
+    };
+    const Driver &table = without_variants->tables[Table];
+    return team.contest ? team.contest->launch(table, shape.hStream, start_member) : start_member(0);
   }
   const CUresult status = start(function, shape);
-  if (status == CUDA_SUCCESS && !was_foreseen)
-    varied->module->specialization.note(varied->kernel, words.all());
+  if (status == CUDA_SUCCESS && !was_foreseen) specialization.note(varied->kernel, words.all());
   return status;
 }
 
@@ -158,7 +78,7 @@ void launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsign
                    unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream,
                    void **arguments, void **extra) {
   const auto start = [&](CUfunction chosen, const CUlaunchConfig &shape) {
-    return without_variants->tables[Table].LaunchKernel(chosen, shape.gridDimX, grid_y, grid_z,
+    return without_variants->tables[Table].LaunchKernel(chosen, shape.gridDimX, shape.gridDimY, shape.gridDimZ,
                                                         shape.blockDimX, shape.blockDimY, shape.blockDimZ,
                                                         shared_bytes, stream, arguments, extra);
   };
@@ -178,35 +98,35 @@ void launch_kernel_ex(const CUlaunchConfig *shape, CUfunction function, void **a
   }));
 }
 
+// Contests
+
+// Another context's events may have gone with it.
+void close_contests(VariedKernel &kernel) {
+  for (Team &team : kernel.teams) {
+    if (team.contest && is_current(*kernel.module)) team.contest->close();
+  }
+}
+
+void close_all_contests() {
+  for (const auto &kernel : the<VariedKernels>().all()) close_contests(*kernel);
+}
+
+template <auto Driver::*End, class Handle> CUresult end_context(Handle handle) {
+  attempt(close_all_contests);
+  return (plain().*End)(handle);
+}
+
+// It is made after the driver has started, and so ends before that does.
+struct LastContests {
+  LastContests() {
+    os::at_own_exit([] {
+      attempt(close_all_contests);
+      attempt(Specialization::save_standings);
+    });
+  }
+};
+
 // Modules and their functions
-
-int attribute_of(CUfunction function, CUfunction_attribute attribute) {
-  int value;
-  check(plain().FuncGetAttribute(&value, attribute, function));
-  return value;
-}
-
-// Registers are given out in eights, and up to 32 never limit how many threads run at once.
-int registers_taken(CUfunction function) {
-  return std::max<int>(round_up(attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS), 8), 32);
-}
-
-// A launch that the kernel would refuse must not reach its variant.
-LoadedVariant load_variant(const fatbin::Variant &record, CUmodule module, CUfunction kernel) {
-  CUfunction variant;
-  check(plain().ModuleGetFunction(&variant, module, record.symbol.c_str()));
-  const auto both = [&](CUfunction_attribute name) {
-    return std::pair(attribute_of(variant, name), attribute_of(kernel, name));
-  };
-  const auto [shared, kernels_shared] = both(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  const auto [stack, kernels_stack] = both(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-  const auto [threads, kernels_threads] = both(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  const auto lean = std::ranges::find(record.conditions, Condition::Kind::lean, &Condition::kind);
-  const bool is_lean = lean == record.conditions.end() ||
-                       registers_taken(variant) <= std::max<int>(registers_taken(kernel), lean->value);
-  const bool is_fit = shared == kernels_shared && stack <= kernels_stack && is_lean;
-  return {record, variant, uint64_t(is_fit ? std::min(threads, kernels_threads) : 0)};
-}
 
 // Loading may wait for running kernels, so the variants are loaded when the program expects that: now.
 void get_function(CUfunction *function, CUmodule handle, const char *name) {
@@ -219,9 +139,10 @@ void get_function(CUfunction *function, CUmodule handle, const char *name) {
   if (const auto known = the<VariedKernels>().find(*function); known && known->module == module) return;
   const auto varied = std::make_shared<VariedKernel>(module, *module->kernels.at(name));
   varied->is_pinned = CUDA_SUCCESS != attempt([&] {
-                        for (const fatbin::Variant &variant : varied->kernel.variants)
-                          varied->variants.push_back(load_variant(variant, handle, *function));
+    Standings &standings = module->specialization.standings();
+    varied->teams = load_teams(plain(), handle, *function, varied->kernel, standings);
                       });
+  if (!varied->teams.empty()) the<LastContests>();
   the<VariedKernels>().add(*function, varied);
 }
 
@@ -248,7 +169,8 @@ void enumerate_functions(CUfunction *functions, unsigned room, CUmodule handle) 
 void forget_module(CUmodule handle) {
   if (const auto module = the<VariedModules>().find(handle)) {
     the<VariedModules>().take(handle);
-    the<VariedKernels>().take_if([&](const VariedKernel &kernel) { return kernel.module == module; });
+    const auto is_its = [&](const VariedKernel &kernel) { return kernel.module == module; };
+    for (const auto &kernel : the<VariedKernels>().take_if(is_its)) close_contests(*kernel);
   }
 }
 
@@ -261,8 +183,12 @@ template <class Apply> void apply_to_all(CUfunction function, bool suits_variant
   check(apply(function));
   const auto varied = the<VariedKernels>().find(function);
   if (!varied || !is_current(*varied->module)) suits_variants = false;
-  const auto succeeds = [&](const LoadedVariant &variant) { return apply(variant.function) == CUDA_SUCCESS; };
-  if (varied && !(suits_variants && std::ranges::all_of(varied->variants, succeeds)))
+  const auto succeeds = [&](const Team &team) {
+    return std::ranges::all_of(team.members, [&](const Member &each) {
+      return !each.function || apply(each.function) == CUDA_SUCCESS;
+    });
+  };
+  if (varied && !(suits_variants && std::ranges::all_of(varied->teams, succeeds)))
     varied->is_pinned = true;
 }
 
@@ -303,6 +229,9 @@ void add_variants(const Drivers &vendor, Drivers &own) {
   add_launches<0>(own);
   add_launches<1>(own);
   for (Driver &table : own.tables) {
+    table.CtxDestroy = end_context<&Driver::CtxDestroy>;
+    table.DevicePrimaryCtxRelease = end_context<&Driver::DevicePrimaryCtxRelease>;
+    table.DevicePrimaryCtxReset = end_context<&Driver::DevicePrimaryCtxReset>;
     table.ModuleGetFunction = guarded<get_function>;
     table.ModuleGetFunctionCount = guarded<count_functions>;
     table.ModuleEnumerateFunctions = guarded<enumerate_functions>;

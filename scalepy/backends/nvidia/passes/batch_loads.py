@@ -6,7 +6,7 @@ the kernel cannot change are moved, and only to a place from which every path le
 
 from scalepy.analysis import addresses
 from scalepy.analysis.flow import Flow
-from scalepy.backends.nvidia.behaviour import Behaviour, Effect
+from scalepy.backends.nvidia.behaviour import Behaviour
 from scalepy.ir import Block, Function, Instruction, Module, Opcode, Value, ir_pass
 
 _MOST_BYTES = 32
@@ -35,7 +35,7 @@ def run(module: Module, variant: Function, behaviour: Behaviour) -> None:
                 is_plain = not instruction.is_volatile and not instruction.is_atomic
                 if is_plain and addresses.bases(instruction.operand(0)) <= fixed:
                     batch.add(instruction, module.layout.size(instruction.type))
-            elif instruction.opcode is Opcode.CALL and behaviour.effect(instruction) is Effect.MEETING:
+            elif behaviour.is_meeting(instruction):
                 batch.last = None
             elif behaviour.branches_inside(instruction):
                 batch.is_interrupted = True

@@ -124,7 +124,7 @@ def _is_meeting(instruction: Instruction, behaviour: Behaviour) -> bool:
     """Volatile and atomic accesses to shared memory carry signals within a block too."""
     if instruction.opcode in addresses.ACCESSES:
         return instruction.is_volatile or instruction.is_atomic
-    return instruction.opcode is Opcode.CALL and behaviour.effect(instruction) is Effect.MEETING
+    return behaviour.is_meeting(instruction)
 
 
 def _origins(variant: Function, pointers: set[Value]) -> dict[Value, set[Value]]:

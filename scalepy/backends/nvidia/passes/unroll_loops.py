@@ -3,13 +3,12 @@
 import functools
 
 from scalepy.analysis.flow import Flow
-from scalepy.ir import Function, Machine, Module, Opcode, Value, ir_pass
+from scalepy.ir import Function, Instruction, Machine, Module, Opcode, Value, ir_pass
 
 # For `Machine.configure`. ptxas unrolls further where that pays, and short runs miss a longer body.
-OPTIONS = (
-    *("-unroll-runtime=false", "-unroll-allow-partial=false"),
-    *("-unroll-partial-threshold=300", "-unroll-max-count=4"),
-)
+_USUAL_LENGTH = ("-unroll-partial-threshold=300", "-unroll-max-count=4")
+_GREAT_LENGTH = ("-unroll-partial-threshold=1500", "-unroll-max-count=16")
+OPTIONS = ("-unroll-runtime=false", "-unroll-allow-partial=false", *_USUAL_LENGTH)
 # The kinds of loop. One in steps of the block's size has no fixed count, but may have a small bound.
 ALL, COUNTED, BOUNDED = "partial;runtime", "partial;no-runtime;upperbound", "no-partial;no-runtime;upperbound"
 _TIDY = "sroa,infer-alignment,instcombine<no-verify-fixpoint>,loop-mssa(licm),simplifycfg"
@@ -37,6 +36,16 @@ def unroll_innermost(module: Module, function: Function, machine: Machine, kinds
             branch.put_metadata(_LOOP, branch.metadata(_OWN))
             branch.remove_metadata(_OWN)
     module.run_on(function, _TIDY, machine)
+
+
+def unroll_far(module: Module, function: Function, machine: Machine) -> None:
+    Machine.configure(*_GREAT_LENGTH)
+    unroll_innermost(module, function, machine, ALL)
+    Machine.configure(*_USUAL_LENGTH)
+
+
+def forbid(latch: Instruction) -> None:
+    latch.put_metadata(_LOOP, _forbidding_mark())
 
 
 @functools.cache
