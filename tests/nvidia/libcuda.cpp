@@ -2,8 +2,9 @@
 // is the host's, and kernels do not run. A function that is not here is one that the driver lacks.
 //
 // DOUBLE_GPUS lists compute capabilities, DOUBLE_VERSION is the driver's, and DOUBLE_INIT what cuInit
-// returns. A launch takes a millisecond, or a little less if its function is DOUBLE_FASTEST. With DOUBLE_PERIOD
-// that time rises over so many launches, again and again. With DOUBLE_IS_BUSY no event ever passes.
+// returns. A launch takes a millisecond, or a little less if its function is DOUBLE_FASTEST. With
+// DOUBLE_PERIOD that time rises over so many launches, again and again. With DOUBLE_IS_BUSY no event ever
+// passes.
 #include <sys/mman.h>
 
 #include <algorithm>

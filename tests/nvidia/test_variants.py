@@ -1,5 +1,6 @@
 """Which launches run a variant, and how the runtime asks for variants. Over the double, so with no card."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -103,7 +104,7 @@ def test_a_large_grid_takes_no_variant_with_very_many_registers(chosen, more, fu
 
 
 @pytest.mark.usefixtures("chosen")
-def test_a_folded_variant_has_fewer_blocks_and_the_same_arguments(play):
+def test_a_variant_of_joined_blocks_has_fewer_blocks_and_the_same_arguments(play):
     ((shape, arguments),) = play("usual").of("cuLaunch", "shape", "arguments")
     ((whole, given),) = play("usual", SCALEPY_SHORTCUTS="0").of("cuLaunch", "shape", "arguments")
     assert (shape, arguments[2:4]) == ([whole[0] // 8, *whole[1:]], given[2:4])
@@ -152,6 +153,80 @@ def test_a_damaged_request_is_dropped(play, tmp_path):
     done = specialize(tmp_path)
     assert (done.returncode, request.exists()) == (1, False)
     assert "damaged" in done.stderr
+
+
+@pytest.fixture(scope="module")
+def rivalled(program, double, served, tmp_path_factory):
+    """A cache in which the usual launch has rivals, after a run that repeated it."""
+    cache = tmp_path_factory.mktemp("rivals")
+    shutil.copytree(served, cache, dirs_exist_ok=True)
+    for count, requests in ((7, 0), (8, 1)):
+        double.run([program, *["usual"] * count], SCALEPY_CACHE=str(cache), SCALEPY_COMMAND=IDLE)
+        assert specialize(cache).stdout.startswith(f"requests served: {requests};")
+    return cache
+
+
+@pytest.fixture
+def rivals(rivalled, tmp_path):
+    """The first variant's symbol, and those of its rivals."""
+    shutil.copytree(rivalled, tmp_path, dirs_exist_ok=True)
+    (entry,) = tmp_path.glob("*-sm_90.fatbin")
+    (kernel,) = (each for each in fatbin.unpack(entry.read_bytes())[0].kernels if each.name == GENERAL)
+    own = itertools.takewhile(lambda each: each.is_rival, kernel.variants[1:])
+    never = fatbin.Condition(fatbin.ConditionKind.RIVAL, 0, 1)
+    return kernel.variants[0].symbol, [each.symbol for each in own if never not in each.conditions]
+
+
+@pytest.fixture
+def repeat(play):
+    def repeat(count, *words, **settings):
+        outcome = play(*["usual"] * count, *words, **settings)
+        assert len(outcome.of("cuEventCreate")) == len(outcome.of("cuEventDestroy"))
+        return [name for (name,) in outcome.of("cuLaunch", "kernel")]
+
+    return repeat
+
+
+def test_the_fastest_rival_wins_and_later_runs_load_no_other(rivals, repeat, play):
+    holder, others = rivals
+    launched = repeat(60, DOUBLE_FASTEST=others[-1])
+    assert len(others) > 5 and set(launched) == {holder, *others}
+    assert launched[-10:] == [others[-1]] * 10
+    later = play(*["usual"] * 9)
+    assert later.of("cuLaunch", "kernel") == [(others[-1],)] * 9
+    assert not later.of("cuEvent")
+    assert len(later.of("cuModuleGetFunction")) < len(others)
+    assert repeat(1, DOUBLE_MODEL="2") == [holder]
+
+
+@pytest.mark.parametrize("ending", [[], ["reset"]])
+def test_short_runs_go_on_with_the_contest(rivals, repeat, ending):
+    runs = [repeat(8, *ending, DOUBLE_FASTEST=GENERAL) for _ in range(9)]
+    assert runs[0][0] == rivals[0] and runs[-1] == [GENERAL] * 8
+
+
+@pytest.mark.parametrize(
+    "setting", [{}, {"DOUBLE_IS_BUSY": "1"}, *({"DOUBLE_PERIOD": str(each)} for each in range(2, 9))], ids=str
+)
+def test_a_rival_that_is_not_shown_faster_never_wins(rivals, repeat, setting):
+    for _ in range(12):
+        launched = repeat(61, **setting)
+    assert set(launched) == {rivals[0]}
+
+
+def test_rivals_run_only_where_their_variant_fits(rivals, repeat, play):
+    repeat(60, DOUBLE_FASTEST=rivals[1][-1])
+    launched = repeat(1, "count", "misaligned", "captured", "shared")
+    assert launched[:4] == [rivals[1][-1], GENERAL, GENERAL, GENERAL]
+    assert launched[4] not in (rivals[0], *rivals[1])
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"\xff" * len(data)])
+def test_damaged_standings_start_the_contest_again(rivals, repeat, tmp_path, damage):
+    repeat(60, DOUBLE_FASTEST=GENERAL)
+    (entry,) = tmp_path.glob("*.standings")
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert repeat(3) == [rivals[0], rivals[0], GENERAL]
 
 
 def eventually(condition):

@@ -35,6 +35,7 @@ cudaError_t launch(const std::string &how, float *first, float *second) {
   Fields fields{1, 4};
   int count = length;
   cudaStream_t stream = nullptr;
+  if (how == "reset") return cudaDeviceReset();
   if (how == "count") count--;
   if (how == "factor") factor = 3.0000002f;
   if (how == "field") fields.step++;

@@ -4,18 +4,22 @@ import struct
 
 import pytest
 
+from scalepy.backends.nvidia import cache_hints, ties
 from scalepy.backends.nvidia.behaviour import Behaviour
+from scalepy.backends.nvidia.cache_hints import Hint
 from scalepy.backends.nvidia.passes import (
     batch_loads,
+    bound_registers,
     count_set_bits,
+    deal_threads,
     drop_division_guards,
     fix_launch_values,
-    fold_blocks,
     fuse_products,
     hide_remainders,
+    interleave_threads,
+    keep_indices_narrow,
     mark_read_only,
     protect_wide_divisions,
-    regroup_threads,
     separate_pointers,
     share_addresses,
     shield_floats,
@@ -23,6 +27,8 @@ from scalepy.backends.nvidia.passes import (
     unroll_loops,
     widen_copies,
 )
+from scalepy.backends.nvidia.shapes import Shape
+from scalepy.backends.nvidia.ties import Tie
 from scalepy.backends.settings import Settings
 from scalepy.formats.launches import ARGUMENTS, BLOCK, Facts
 from scalepy.inline_ptx.checking.checker import Dialect
@@ -277,15 +283,15 @@ def test_fix_launch_values():
         store float %one, ptr %to
         store i32 %changing, ptr %to"""
     module, variant, _ = kernel(body, "ptr %to, i32 %count, float %one, i32 %changing, i32 %unused")
-    relied_on = Facts.that(BLOCK, 32, 96) | Facts.that(ARGUMENTS, 4, 0) | Facts.that(ARGUMENTS + 8, 32, 7)
+    relied_on = Facts.that(ARGUMENTS, 4, 0) | Facts.that(ARGUMENTS + 8, 32, 7)
     one = int.from_bytes(struct.pack("<f", 1), "little")
     others = (
         Facts.that(ARGUMENTS + 12, 32, one)
         | Facts.that(ARGUMENTS + 16, 31, 0)
         | Facts.that(ARGUMENTS + 20, 32, 0)
     )
-    used = fix_launch_values.fix_arguments(module, variant, relied_on | others)
-    assert used | fix_launch_values.fix_shape(module, variant, relied_on | others) == relied_on
+    assert fix_launch_values.fix_arguments(module, variant, relied_on | others) == relied_on
+    fix_launch_values.fix_shape(module, variant, Shape.of(Facts.that(BLOCK, 32, 96)))
     stores = ("store i32 96", "store i32 7", "store float %one", "store i32 %changing")
     assert holds(printed(module), "ptr align 16 %to", *stores)
 
@@ -344,32 +350,123 @@ def test_approximations_that_ptxas_may_join():
     assert holds(printed(module), "sin.approx", "xor i32", "rcp.approx")
 
 
-def test_fold_blocks():
-    body = "%block = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()\nstore i32 %block, ptr %to\n"
-    module, variant, behaviour = kernel(body)
-    assert fold_blocks.is_possible(module, variant, behaviour)
-    fold_blocks.run(module, variant, 4, 10)
-    folded = printed(module)
-    assert holds(folded, "icmp ult i32", ", 2", "store i32 8", "store i32 9") and folded.count("store") == 6
-    for obstacle in (BARRIER, "fence seq_cst", "store i32 0, ptr addrspace(3) @shared"):
-        assert not fold_blocks.is_possible(
-            *kernel(body + obstacle, outside="@shared = addrspace(3) global i32 undef")
-        )
+SHARED = "@shared = addrspace(3) global i32 undef"
+THREAD = "%thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()\n"
+SHUFFLE = "%got = call i32 @llvm.nvvm.shfl.sync.down.i32(i32 -1, i32 %thread, i32 1, i32 31)"
+
+
+def dealt(body, sizes, way, *arguments):
+    """The new shape, and the text."""
+    module, variant, behaviour = kernel(body, outside=SHARED)
+    shape = getattr(deal_threads.Dealer(module, variant, behaviour, Shape(sizes)), way)(*arguments)
+    return shape and shape.sizes, printed(module)
+
+
+def guarded(condition, body):
+    return f"{THREAD}{condition}\nbr i1 %c, label %then, label %end\nthen:\n{body}\nbr label %end\nend:"
+
+
+def test_interleave_threads():
+    """What the threads have in common is loaded once, and all load before any stores."""
+    body = f"""{THREAD}%common = load i32, ptr %from
+        %p = getelementptr i32, ptr %to, i32 %thread
+        %own = load i32, ptr %p
+        %sum = add i32 %own, %common
+        store i32 %sum, ptr %p
+        {BARRIER}
+        %old = atomicrmw add ptr %from, i32 1 monotonic"""
+    shape, text = dealt(body, (9, 1, 1, 128, 1, 1), "join_warps", 4)
+    assert shape == (9, 1, 1, 32, 1, 1)
+    assert holds(text, "load i32, ptr %from", *["load"] * 4, *["store"] * 4, "barrier", *["atomicrmw"] * 4)
+    assert (text.count("load"), text.count(BARRIER)) == (5, 1)
+    assert not interleave_threads.has_no_private_memory(*kernel("%own = alloca i32")[:2])
+
+
+def test_threads_that_disagree_on_a_guard_take_turns():
+    body = guarded("%c = icmp ult i32 %thread, 70", "store i32 %thread, ptr %to")
+    _, text = dealt(body, (8, 1, 1, 128, 1, 1), "join_neighbours", "x", 4)
+    assert (text.count("store"), text.count("llvm.loop !")) == (4 + 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("condition", "meeting", "is_possible"),
+    [
+        ("%c = icmp eq ptr %to, %from", BARRIER, True),
+        ("%c = icmp ult i32 %thread, 64", BARRIER, False),
+        ("%c = icmp ult i32 %thread, 64", SHUFFLE, True),
+        ("%c = icmp ult i32 %thread, 63", SHUFFLE, False),
+        ("%c = icmp ugt i32 %thread, 64", SHUFFLE, False),
+        ("%warp = lshr i32 %thread, 5\n%c = icmp eq i32 %warp, 2", SHUFFLE, True),
+        ("%half = lshr i32 %thread, 4\n%c = icmp eq i32 %half, 2", SHUFFLE, False),
+        ("%next = add i32 %thread, 1\n%c = icmp ult i32 %next, 64", SHUFFLE, False),
+    ],
+)
+def test_threads_that_meet_are_not_parted(condition, meeting, is_possible):
+    shape, _ = dealt(guarded(condition, meeting), (1, 1, 1, 128, 1, 1), "join_warps", 2)
+    assert bool(shape) == is_possible
+
+
+def test_restricted_memory_may_change_at_a_barrier():
+    module, variant, behaviour = kernel(f"{COPY}{BARRIER}", "ptr noalias %to, ptr noalias %from")
+    assert deal_threads.Dealer(module, variant, behaviour, Shape((1, 1, 1, 64, 1, 1))).join_warps(2)
+    assert "@k(ptr %to, ptr noalias %from)" in printed(module)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "registers", "attributes"),
+    [
+        ((999, 1, 1, 256, 1, 1), bound_registers.PTXAS_CHOOSES, [None, None]),
+        ((999, 1, 1, 32, 16, 1), bound_registers.PTXAS_CHOOSES, ["512", None]),
+        ((999, 1, 1, 100, 1, 1), 64, ["100", "8"]),
+        ((300, 1, 1, 256, 1, 1), bound_registers.AS_MANY_AS_FIT, ["256", "3"]),
+        ((9999, 1, 1, 256, 1, 1), bound_registers.AS_MANY_AS_FIT, ["256", "1"]),
+    ],
+)
+def test_bound_registers(sizes, registers, attributes):
+    module, variant, _ = kernel("")
+    bound_registers.run(module, variant, Shape(sizes), registers)
+    assert [variant.text_attribute(name) for name in ("nvvm.maxntid", "nvvm.minctasm")] == attributes
+
+
+@pytest.mark.parametrize(("operation", "is_kept"), [("add", True), ("mul", False)])
+def test_keep_indices_narrow(operation, is_kept):
+    body = f"""%sum = {operation} nsw i32 %i, 3
+        %index = add nsw i32 %sum, %j
+        %wide = sext i32 %index to i64
+        %p = getelementptr i32, ptr %to, i64 %wide"""
+    module, variant, _ = kernel(body, "ptr %to, i32 %i, i32 %j")
+    keep_indices_narrow.run(module, variant)
+    assert ("freeze i32 %index" in printed(module)) == is_kept
+
+
+def test_only_a_variants_plain_loads_get_its_hint():
+    loads = ["ld.global.b32", "ld.global.nc.v4.b32", "ld.volatile.global.b32", "ld.global.cg.b32"]
+    body = "".join(f"\t{each} %r1, [%rd1];\n" for each in loads)
+    heads = (".visible .entry k(", ".visible .entry k$1(", ".func f(", ".entry k$2(")
+    ptx = "".join(f"{head}\n{body}" for head in heads).encode()
+    hinted = cache_hints.add(ptx, {"k$1": Hint.STREAM, "k$2": Hint.PREFETCH}).decode()
+    assert [word for word in hinted.split() if word.startswith("ld.")] == [
+        *loads,
+        *("ld.global.cs.b32", "ld.global.cs.nc.v4.b32", *loads[2:]),
+        *loads,
+        *("ld.global.L2::256B.b32", "ld.global.nc.L2::256B.v4.b32", *loads[2:]),
+    ]
 
 
 @pytest.mark.parametrize(
     ("block", "thread", "places"),
     [(0, 0, [0, 0, 0, 0]), (2, 31, [3, 0, 1, 0]), (4, 21, [4, 4, 2, 1]), (4, 22, [])],
 )
-def test_regroup_threads(block, thread, places):
+def test_deal_threads(block, thread, places):
     """5 blocks of 5 by 3 by 2 become 5 of 32."""
     registers = ("ctaid.x", "tid.x", "tid.y", "tid.z")
     reads = (
         f"%{name} = call i32 @llvm.nvvm.read.ptx.sreg.{name}()\nstore i32 %{name}, ptr %to"
         for name in registers
     )
-    module, variant, _ = kernel("\n".join(reads))
-    regroup_threads.run(module, variant, 5, [5, 3, 2], 32)
+    module, variant, behaviour = kernel("\n".join(reads))
+    shape = deal_threads.Dealer(module, variant, behaviour, Shape((5, 1, 1, 5, 3, 2))).regroup(32)
+    assert shape.sizes == (5, 1, 1, 32, 1, 1)
     for call, number in zip(variant.instructions(Opcode.CALL), (block, thread), strict=True):
         call.replace(Value.integer(32, number))
     module.run("function(sccp,simplifycfg)")
@@ -392,5 +489,29 @@ def test_regroup_threads(block, thread, places):
     ],
 )
 def test_threads_that_are_tied_to_their_block_or_warp_stay_there(body, threads, is_possible):
-    parts = kernel(body, outside="@shared = addrspace(3) global i32 undef")
-    assert regroup_threads.is_possible(*parts, threads, 32) == is_possible
+    assert bool(dealt(body, (5, 1, 1, threads, 1, 1), "regroup", 32)[0]) == is_possible
+
+
+POLL = """br label %again
+    again:
+    %flag = load volatile i32, ptr addrspace(3) @shared
+    %c = icmp eq i32 %flag, 0
+    br i1 %c, label %again, label %end
+    end:"""
+
+
+@pytest.mark.parametrize(
+    ("body", "tie"),
+    [
+        ("store i32 0, ptr %to", Tie.NONE),
+        (THREAD + SHUFFLE, Tie.WARP),
+        (BARRIER, Tie.BLOCK),
+        ("store i32 0, ptr addrspace(3) @shared", Tie.BLOCK),
+        ("call void @llvm.nvvm.barrier.cta.sync.aligned.count(i32 1, i32 64)", Tie.LAUNCH),
+        ("%all = call i1 @llvm.nvvm.barrier.cta.red.and.aligned.all(i32 0, i1 true)", Tie.LAUNCH),
+        (POLL, Tie.LAUNCH),
+        ("fence seq_cst", Tie.LAUNCH),
+    ],
+)
+def test_ties(body, tie):
+    assert ties.of(*kernel(body, outside=SHARED)) is tie

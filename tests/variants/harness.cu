@@ -57,7 +57,17 @@ __global__ void digest(const float *a, const float *b, const u32 *output, u32 *s
 }
 
 int main(int argc, char **) {
-  enum { usual, same_arrays, misaligned, fewer, other_count, other_scale, other_field, other_grid, cases = 72 };
+  enum {
+    usual,
+    same_arrays,
+    misaligned,
+    fewer,
+    other_count,
+    other_scale,
+    other_field,
+    other_grid,
+    cases = 72
+  };
   u32 *input, *output, *sums;
   float *a, *b;
   std::vector<u32> results(sizeof kernels / sizeof *kernels * cases);

@@ -15,15 +15,15 @@ struct Launch {
   dim3 grid, block;
 };
 
-#define BEGIN(name)                                                                                       \
-  __global__ void name(PARAMETERS) {                                                                      \
-    __shared__ u32 shared[512];                                                                           \
-    const u32 x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;       \
-    const u32 z = blockIdx.z * blockDim.z + threadIdx.z, threads = blockDim.x * blockDim.y * blockDim.z;  \
-    const u32 width = gridDim.x * blockDim.x, height = gridDim.y * blockDim.y;                            \
-    const u32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;               \
-    const u32 block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;                     \
-    const u32 id = block * threads + thread;                                                              \
+#define BEGIN(name)                                                                                      \
+  __global__ void name(PARAMETERS) {                                                                     \
+    __shared__ u32 shared[512];                                                                          \
+    const u32 x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;      \
+    const u32 z = blockIdx.z * blockDim.z + threadIdx.z, threads = blockDim.x * blockDim.y * blockDim.z; \
+    const u32 width = gridDim.x * blockDim.x, height = gridDim.y * blockDim.y;                           \
+    const u32 thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;              \
+    const u32 block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;                    \
+    const u32 id = block * threads + thread;                                                             \
     u32 *blocks = data + 2 * block * threads, *own = blocks + 2 * thread, u0 = own[0], u1 = x + 3 * y + z;
 #define END                   \
   own[1] += mix(u0) + u1 * 3; \
@@ -57,7 +57,8 @@ int main() {
     cudaMemset(results, 0, rounds * sizeof(u32));
     for (u32 round = 0; round < rounds; round++) {
       fill<<<room / 256, 256>>>(input, data, sums);
-      kernel<<<grid, block>>>(input, data, sums, grid.x * grid.y * grid.z * block.x * block.y * block.z - 9, 3);
+      kernel<<<grid, block>>>(input, data, sums, grid.x * grid.y * grid.z * block.x * block.y * block.z - 9,
+                              3);
       digest<<<room / 256, 256>>>(data, sums, results + round);
     }
     std::vector<u32> digests(rounds);

@@ -8,7 +8,7 @@ import pytest
 
 from tests import support
 from tests.recordings.suites import DIFFERENTIAL, FRAGMENTS
-from tests.variants import kernels
+from tests.variants import kernels, teamwork
 
 HERE = Path(__file__).parent
 DEVICE = "nvidia"
@@ -33,12 +33,22 @@ def specialized(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["--use_fast_math"], ["-fmad=false", "-ftz=true"]], ids=" ".join)
-@pytest.mark.parametrize("first", range(0, 200, 25))
+@pytest.mark.parametrize("first", range(0, 200, 10))
 def test_random_kernels_with_arguments(specialized, tmp_path, first, flags):
-    kernels.write(range(first, first + 25), tmp_path)
+    kernels.write(range(first, first + 10), tmp_path)
     program = support.build(HERE / "harness.cu", tmp_path / "harness", [DEVICE], [f"-I{tmp_path}", *flags])
     general = support.output_of([program, "all"], DEVICE, {"SCALEPY_SHORTCUTS": "0"})
     assert support.output_of([program, "all"], DEVICE, specialized([program])) == general
+
+
+@pytest.mark.parametrize("first", range(0, 200, 4))
+def test_random_kernels_whose_threads_part_and_meet(specialized, tmp_path, first):
+    teamwork.write(range(first, first + 4), tmp_path)
+    program = support.build(HERE / "teamwork.cu", tmp_path / "teamwork", [DEVICE], [f"-I{tmp_path}", "-w"])
+    general = support.output_of([program], DEVICE, {"SCALEPY_SHORTCUTS": "0"})
+    assert len(general.split()) == 4
+    assert support.output_of([program], DEVICE, specialized([program])) == general
+    assert any((tmp_path / "cache").glob("*.standings"))
 
 
 @pytest.mark.parametrize("suite", [DIFFERENTIAL, FRAGMENTS], ids=lambda suite: suite.name)

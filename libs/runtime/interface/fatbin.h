@@ -27,8 +27,8 @@ struct Condition {
     bits = 4,      // in this word of the launch, the bits of `value`'s high half are those of its low half
     distinct = 5,  // the pointers at this word and at that of `value`'s low half are in different allocations
     lean = 7,      // the variant has no more registers than `value` or the kernel, as far as occupancy goes
-    sized = 9,  // always: this size of the grid or the block becomes `value`
-    rival = 10,  // the last variant before it that is no rival fits, and this one may run in its place
+    sized = 9,     // always: this size of the grid or the block becomes `value`
+    rival = 10,  // `value` is 0, and this may run in the place of the last variant before it that is no rival
   };
   Kind kind;
   uint32_t parameter;

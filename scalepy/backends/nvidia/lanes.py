@@ -42,7 +42,9 @@ class Lanes:
             return _Kind.MULTIPLE if number is not None and number % WARP == 0 else _Kind.SAME
         if value not in self._kinds:
             if value.opcode in _ARITHMETIC and depth:
-                self._kinds[value] = _combined(value, [self._kind(each, depth - 1) for each in value.operands])
+                self._kinds[value] = _combined(
+                    value, [self._kind(each, depth - 1) for each in value.operands]
+                )
             else:
                 name = value.callee.name.removeprefix(REGISTER_PREFIX) if value.opcode is Opcode.CALL else ""
                 other = _Kind.SAME if name in POSITIONS else _Kind.ANY

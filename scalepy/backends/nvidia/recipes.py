@@ -7,7 +7,6 @@ from typing import NamedTuple
 from scalepy.analysis import addresses
 from scalepy.analysis.flow import Flow
 from scalepy.ir import Function, Module, Opcode
-from scalepy.toolchain.targets import Target
 
 from .cache_hints import Hint
 from .passes.bound_registers import AS_MANY_AS_FIT, PTXAS_CHOOSES
@@ -30,6 +29,8 @@ _LEAST_FULL_BLOCK, _USUAL_BLOCK = 64, 128
 
 # So few threads all run at once, however many registers they have.
 _FEW_THREADS = 1 << 16
+# Such a thread waits for each load, unless a long loop has others under way.
+_VERY_FEW_THREADS = 1 << 14
 # With fewer left, joining threads leaves a GPU's processors short of warps.
 _LEAST_JOINED_THREADS = 1 << 18
 _MOST_JOINED_INSTRUCTIONS = 5000
@@ -41,7 +42,7 @@ _SHORT = 100
 class Deal(NamedTuple):
     way: Callable[..., Shape | None]
     arguments: tuple[int | str, ...]
-    factor: int = 1
+    factor: int = 1  # threads whose work each does
 
     def apply(self, dealer: Dealer) -> Shape | None:
         return self.way(dealer, *self.arguments)
@@ -59,11 +60,6 @@ class Recipe:
         """Of the code, roughly."""
         return (self.deal.factor if self.deal else 1) * (3 if self.has_long_loops else 1)
 
-    @property
-    def label(self) -> str:
-        d = self.deal
-        return "_".join(filter(None, [d and d.way.__name__.replace("join_", "") + "".join(map(str, d.arguments)), self.registers and f"r{self.registers}", self.has_long_loops and "long", self.hint and self.hint.name])) or "none"
-
 
 def _joined(way: Callable[..., Shape | None], factor: int, *axis: str) -> Recipe:
     return Recipe(Deal(way, (*axis, factor), factor))
@@ -71,52 +67,52 @@ def _joined(way: Callable[..., Shape | None], factor: int, *axis: str) -> Recipe
 
 def likeliest(module: Module, variant: Function, shape: Shape) -> Iterator[Recipe]:
     """The best first. The last suits every kernel."""
-    is_small = shape["ctaid.x"] and shape.blocks * shape.threads <= _FEW_THREADS
-    plain = Recipe(registers=AS_MANY_AS_FIT if is_small else PTXAS_CHOOSES)
-    if shape["ctaid.x"]:
-        if shape.threads >= WARP and (factor := _light_factor(module, variant, shape)):
-            yield _joined(Dealer.join_blocks, factor, "x")
-        if (size := _block_size(variant, shape)) != shape.threads:
-            yield replace(plain, deal=Deal(Dealer.regroup, (size,)))
+    if not shape.is_known:
+        yield Recipe()
+        return
+    plain = Recipe(
+        registers=AS_MANY_AS_FIT if shape.all_threads <= _FEW_THREADS else PTXAS_CHOOSES,
+        has_long_loops=shape.all_threads <= _VERY_FEW_THREADS and bool(Flow(variant).loops),
+    )
+    if shape.threads >= WARP and (factor := _light_factor(module, variant, shape)):
+        yield _joined(Dealer.join_blocks, factor, "x")
+    if (size := _block_size(variant, shape)) != shape.threads:
+        yield replace(plain, deal=Deal(Dealer.regroup, (size,)))
     yield plain
 
 
-def rivals(variant: Function, shape: Shape, first: Recipe, registers: int, target: Target) -> list[Recipe]:
-    """Those that won most often come first. `registers` are the general kernel's."""
-    has_loops, size = bool(Flow(variant).loops), len(variant.instructions())
+def rivals(variant: Function, shape: Shape, first: Recipe, registers: int, hints: list[Hint]) -> list[Recipe]:
+    """Those that win most often come first. `registers` are the general kernel's."""
+    has_loops, found = bool(Flow(variant).loops), []
+    if has_loops or len(variant.instructions()) > _SHORT:
+        found.append(replace(first, registers=PTXAS_CHOOSES if first.registers else AS_MANY_AS_FIT))
     joins = _joins(variant, shape, has_loops)
-    found = joins[:2]
-    if has_loops or size > _SHORT:
-        found.insert(0, replace(first, registers=PTXAS_CHOOSES if first.registers else AS_MANY_AS_FIT))
-    found += [replace(first, hint=each) for each in Hint if target.capability >= each.value.capability]
-    found += joins[2:]
+    found += [*joins[:3], *(replace(first, hint=each) for each in hints), *joins[3:]]
     if has_loops:
-        found.append(replace(first, has_long_loops=True))
-        found.append(replace(first, has_long_loops=True, registers=AS_MANY_AS_FIT))
+        found.append(replace(first, has_long_loops=not first.has_long_loops))
     if not first.registers:
         fewer = [each for each in _REGISTER_STEPS if each < registers] or _REGISTER_STEPS[:1]
-        found += [replace(first, registers=each) for each in fewer[-2:]]
+        found += (replace(first, registers=each) for each in fewer[-2:])
     found.append(replace(first, deal=None))
-    if shape.threads > 256 or shape.threads < 128:
-        found.append(replace(first, deal=Deal(Dealer.regroup, (128,))))
-    found += [replace(each, registers=AS_MANY_AS_FIT) for each in joins[:2] if has_loops or size > _SHORT]
-    found += [replace(each, hint=Hint.STREAM) for each in joins[:4] if not has_loops]
+    if not has_loops:
+        found += (replace(each, hint=Hint.STREAM) for each in joins[:3])
     return [each for each in dict.fromkeys(found) if each != first]
 
 
 def _joins(variant: Function, shape: Shape, has_loops: bool) -> list[Recipe]:
     found = [_joined(Dealer.join_blocks, 2, "x"), _joined(Dealer.join_warps, 2)]
-    # Neighbours' accesses become one wide access, but in a loop more often a scattered one.
+    # Neighbours' accesses become one wide access, but in a loop more often scattered ones.
     if not has_loops and not any(each.is_atomic for each in addresses.accesses(variant)):
-        found += [_joined(Dealer.join_neighbours, factor, "x") for factor in (4, 2)]
-    found += [_joined(Dealer.join_warps, 4), _joined(Dealer.join_blocks, 4, "x")]
-    for factor in (4, 2):
-        way = Dealer.join_blocks if shape["tid.y"] % factor else Dealer.join_neighbours
-        found.append(_joined(way, factor, "y"))
-    found += [_joined(Dealer.join_blocks, 8, "x"), _joined(Dealer.join_warps, 8)]
+        found.append(_joined(Dealer.join_neighbours, 4, "x"))
+    found += [
+        _joined(Dealer.join_warps, 4),
+        _joined(Dealer.join_blocks, 4, "x"),
+        _joined(Dealer.join_blocks if shape["tid.y"] % 4 else Dealer.join_neighbours, 4, "y"),
+        _joined(Dealer.join_blocks, 8, "x"),
+    ]
     most = _MOST_JOINED_INSTRUCTIONS // len(variant.instructions())
-    if shape["ctaid.x"]:
-        most = min(most, shape.blocks * shape.threads // _LEAST_JOINED_THREADS)
+    if shape.is_known:
+        most = min(most, shape.all_threads // _LEAST_JOINED_THREADS)
     return [each for each in found if each.growth <= most]
 
 
@@ -129,7 +125,7 @@ def _light_factor(module: Module, variant: Function, shape: Shape) -> int | None
         shape["ctaid.x"] - 1,
         _MOST_JOINED_BYTES // max(block_bytes, 1),
         _MOST_LIGHT_INSTRUCTIONS // len(variant.instructions()),
-        shape.blocks * shape.threads // MANY_THREADS,
+        shape.all_threads // MANY_THREADS,
     )
     return next((each for each in _FACTORS if each <= most), None)
 
@@ -137,7 +133,7 @@ def _light_factor(module: Module, variant: Function, shape: Shape) -> int | None
 def _block_size(variant: Function, shape: Shape) -> int:
     """A row is the threads of all the blocks along x, which are all that can be dealt anew."""
     threads = shape.threads
-    row, total = shape["ctaid.x"] * threads, shape.blocks * threads
+    row, total = shape["ctaid.x"] * threads, shape.all_threads
     size = max(WARP, min(_USUAL_BLOCK, 1 << (total // _ENOUGH_BLOCKS).bit_length() >> 1))
     if shape.blocks < _ENOUGH_BLOCKS:
         is_long = Flow(variant).loops or len(variant.instructions()) >= _LEAST_SPREAD_INSTRUCTIONS

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import math
+import operator
 from dataclasses import dataclass
 
 from scalepy.formats.fatbin import Condition, ConditionKind
@@ -39,6 +41,19 @@ class Shape:
     def threads(self) -> int:
         """In a block."""
         return math.prod(self.sizes[len(AXES) :])
+
+    @property
+    def all_threads(self) -> int:
+        """At least."""
+        return self.blocks * self.threads
+
+    @property
+    def is_known(self) -> bool:
+        return all(self.sizes)
+
+    def facts(self) -> Facts:
+        known = (Facts.that(GRID + 4 * word, 32, size) for word, size in enumerate(self.sizes) if size)
+        return functools.reduce(operator.or_, known, Facts())
 
     def changes_to(self, other: Shape) -> list[Condition]:
         pairs = enumerate(zip(self.sizes, other.sizes, strict=True))

@@ -25,6 +25,7 @@ from .passes import (
     drop_division_guards,
     fuse_products,
     hide_remainders,
+    keep_indices_narrow,
     mark_read_only,
     protect_wide_divisions,
     share_addresses,
@@ -136,6 +137,8 @@ class NvidiaCompilation(Compilation):
         mark_read_only.mark_parameters(module)
         drop_division_guards.run(module)
         share_addresses.run(module)
+        for variant in (each for each in module.kernels if each.name in hidden):
+            keep_indices_narrow.run(module, variant)
         hide_remainders.run(module)
         skip_unused_divisions.run(module, self.behaviour)
         short_pointers = _allows_short_pointers(module) and not self.settings.is_relocatable

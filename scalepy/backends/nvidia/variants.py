@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scalepy.formats.fatbin import Condition, ConditionKind, Variant
-from scalepy.formats.launches import BLOCK, Facts
-from scalepy.ir import Function, Machine, Module, kernel_copies
-from scalepy.toolchain.targets import Target
+from scalepy.formats.launches import Facts
+from scalepy.ir import Function, kernel_copies
 
-from . import recipes
-from .behaviour import Behaviour
+from . import cache_hints, recipes
 from .cache_hints import Hint
 from .passes import (
     batch_loads,
@@ -22,6 +20,7 @@ from .passes import (
 from .passes.deal_threads import Dealer
 from .recipes import Recipe
 from .shapes import Shape
+from .stages import NvidiaCompilation
 
 _COMBINE = "instcombine<no-verify-fixpoint>"
 _SIMPLIFY = f"sccp,{_COMBINE},correlated-propagation,simplifycfg,{_COMBINE}"
@@ -42,11 +41,11 @@ class Rivalry(NamedTuple):
 
 
 class Specializer:
-    def __init__(self, module: Module, machine: Machine, behaviour: Behaviour, target: Target) -> None:
-        self._module = module
-        self._machine = machine
-        self._behaviour = behaviour
-        self._target = target
+    def __init__(self, compilation: NvidiaCompilation) -> None:
+        self._module = compilation.module
+        self._machine = compilation.optimizer
+        self._behaviour = compilation.behaviour
+        self._known_hints = cache_hints.known_to(compilation.target.capability)
         self._count = 0
         # By symbol. They are for the PTX, since LLVM has no way to say them.
         self.hints: dict[str, Hint] = {}
@@ -63,19 +62,21 @@ class Specializer:
     def for_launches(self, kernel: Function, facts: Facts, rivalry: Rivalry | None) -> list[Variant]:
         """The best first, each before its rivals. The facts must include the block's shape."""
         fixed, used = self._fixed(kernel, facts)
-        shape, may_wait = Shape.of(used), self._behaviour.may_wait(kernel)
-        limits = _register_limits(may_wait, Shape.of(facts))
+        shape, may_wait = Shape.of(facts), self._behaviour.may_wait(kernel)
+        limits = _register_limits(may_wait, shape)
         separated = self._copy(fixed)
         distinct = separate_pointers.run(self._module, separated, self._behaviour)
-        models = [(separated, distinct), (fixed, [])] if distinct else [(fixed, [])]
-        leaders = [self._likeliest(kernel, model, shape, may_wait) for model, _ in models]
-        variants = []
-        for place, ((model, conditions), (recipe, leader)) in enumerate(zip(models, leaders, strict=True)):
-            variants.append(_with(leader, *used.conditions(), *conditions, *limits))
-            if rivalry:
-                rivals = [*(each for _, each in leaders[place + 1 :]), Variant(kernel.name, ())]
-                rivals += self._rivals(kernel, model, shape, recipe, rivalry) if place == 0 else ()
-                variants += (_with(each, _RIVAL, *(limits if may_wait else ())) for each in rivals)
+        models = [(fixed, []), (separated, distinct)] if distinct else [(fixed, [])]
+        variants: list[Variant] = []
+        for model, conditions in models:
+            recipe, leader = self._likeliest(kernel, model, shape, may_wait)
+            rivals = [Variant(kernel.name, ())] if rivalry else []
+            if rivalry and model == models[-1][0]:
+                rivals += self._rivals(kernel, model, shape, recipe, rivalry)
+            variants[:0] = [
+                _with(leader, *used.conditions(), *conditions, *limits),
+                *(_with(each, _RIVAL, *(limits if may_wait else ())) for each in rivals),
+            ]
         separated.erase()
         fixed.erase()
         return variants
@@ -85,17 +86,19 @@ class Specializer:
         module, model = self._module, self._copy(kernel)
         shield_floats.protect(module, model, self._behaviour)
         used = fix_launch_values.fix_arguments(module, model, facts)
-        used |= fix_launch_values.fix_shape(module, model, facts) | block_of(facts)
+        fix_launch_values.fix_shape(module, model, Shape.of(facts))
         unroll_loops.set_marks_aside(model)
         module.run_on(model, f"{_SIMPLIFY},{_UNROLL}", self._machine)
         unroll_loops.unroll_innermost(module, model, self._machine, unroll_loops.BOUNDED)
-        return model, used
+        return model, used | Shape.of(facts).facts()
 
     def _copy(self, model: Function) -> Function:
         (copy,) = kernel_copies.make(self._module, [model], "$")
         return copy
 
-    def _likeliest(self, kernel: Function, model: Function, shape: Shape, may_wait: bool) -> tuple[Recipe, Variant]:
+    def _likeliest(
+        self, kernel: Function, model: Function, shape: Shape, may_wait: bool
+    ) -> tuple[Recipe, Variant]:
         choices = [Recipe()] if may_wait else recipes.likeliest(self._module, model, shape)
         return next((each, built) for each in choices if (built := self._built(kernel, model, shape, each)))
 
@@ -103,7 +106,7 @@ class Specializer:
         self, kernel: Function, model: Function, shape: Shape, first: Recipe, rivalry: Rivalry
     ) -> Iterator[Variant]:
         room, size = rivalry.instructions, len(model.instructions())
-        for recipe in recipes.rivals(model, shape, first, rivalry.registers, self._target):
+        for recipe in recipes.rivals(model, shape, first, rivalry.registers, self._known_hints):
             cost = size * recipe.growth
             if cost <= room and (built := self._built(kernel, model, shape, recipe)):
                 room -= cost
@@ -117,7 +120,7 @@ class Specializer:
             variant.erase()
             return None
         self._count += 1
-        variant.name = f"{kernel.name}${self._count}_{recipe.label}"
+        variant.name = f"{kernel.name}${self._count}"
         if recipe.hint:
             self.hints[variant.name] = recipe.hint
         bound_registers.run(module, variant, own, recipe.registers)
@@ -141,9 +144,5 @@ def _register_limits(may_wait: bool, shape: Shape) -> list[Condition]:
     """Blocks that wait for each other may count on as many running at once as of the general kernel."""
     if may_wait:
         return [Condition(ConditionKind.LEAN, 0, 0)]
-    is_large = shape.blocks * shape.threads >= recipes.MANY_THREADS
+    is_large = shape.all_threads >= recipes.MANY_THREADS
     return [Condition(ConditionKind.LEAN, 0, _MOST_REGISTERS)] if is_large else []
-
-
-def block_of(facts: Facts) -> Facts:
-    return Facts.that(BLOCK, 96, facts.value(BLOCK, 96) or 0)

@@ -15,7 +15,9 @@ namespace {
 // A kernel's first shapes each have a group. Later launches are grouped by their block alone.
 constexpr size_t groups_by_shape = 8, most_groups = 16;
 // With fewer launches and fewer threads than these, a group is not worth the compiler's time.
-constexpr double busy_launches = 8, busy_threads = 1 << 14;
+constexpr double busy_launches = 2, busy_threads = 1 << 14;
+// Enough for a heat, after a first launch that is not timed.
+constexpr uint64_t launches_for_rivals = 8;
 
 struct Specializations {
   std::mutex mutex;
@@ -78,7 +80,7 @@ void Specialization::note(const fatbin::Kernel &kernel, Words launch) {
 
 void Specialization::note_unrivalled(const fatbin::Kernel &kernel, const fatbin::Variant &variant,
                                      uint64_t launches) {
-  if (binary_.empty() || launches != busy_launches || variant.symbol == kernel.name) return;
+  if (binary_.empty() || launches != launches_for_rivals || variant.symbol == kernel.name) return;
   Group group{.bits = {}, .mask = {}, .wants_rivals = true};
   for (const auto &[kind, word, value] : variant.conditions) {
     if (kind != fatbin::Condition::Kind::bits) continue;
@@ -121,8 +123,8 @@ bool Specialization::add_to_group(const fatbin::Kernel &kernel, Words launch) {
   double threads = 1;
   for (const uint32_t size : launch.first(first_argument_word)) threads *= size;
   group.threads += threads;
-  group.wants_rivals = wants_all_ || ++group.launches >= busy_launches;
-  group.wants_variant = group.wants_rivals || group.threads >= busy_threads;
+  group.wants_rivals = wants_all_ || ++group.launches >= launches_for_rivals;
+  group.wants_variant = wants_all_ || group.launches >= busy_launches || group.threads >= busy_threads;
   return wanted != std::pair(group.wants_variant, group.wants_rivals) || (has_changed && group.wants_variant);
 }
 

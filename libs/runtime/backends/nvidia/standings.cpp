@@ -62,7 +62,7 @@ std::optional<Bout> Standing::next(size_t holder, Entrants rivals) const {
   ahead.resize(std::min(ahead.size(), finalists));
   for (const size_t rival : ahead) {
     if (stored_.scores[rival].bouts + under_way_[rival] < bouts_of_a_finalist)
-      return Bout{false, {rival, holder, holder, rival}};
+      return Bout{false, {rival, rival, holder, holder, rival, rival}};
   }
   return {};
 }
@@ -83,14 +83,13 @@ std::optional<Bout> Standing::begin(size_t holder, Entrants rivals) {
 void Standing::end(const Bout &bout, const std::vector<float> &times) {
   std::lock_guard lock(mutex_);
   for (const size_t entrant : std::set(bout.turns.begin(), bout.turns.end())) under_way_[entrant]--;
-  if (times.empty() || !are_alike(times.front(), times.back())) return;
-  const float outer = (times.front() + times.back()) / 2;
-  if (bout.is_heat) {
-    for (size_t turn = 1; turn + 1 < times.size(); turn++)
-      score(bout.turns[turn], (times[turn] - cold_start_in_milliseconds) / outer);
-  } else if (are_alike(times[1], times[2])) {
-    score(bout.turns[0], outer / ((times[1] + times[2]) / 2));
-  }
+  if (times.empty()) return;
+  // In a duel each is timed after itself, and so finds the caches as it would leave them.
+  const float first = times[!bout.is_heat], outer = (first + times.back()) / 2;
+  if (!are_alike(first, times.back())) return;
+  if (!bout.is_heat) return score(bout.turns[0], outer / times[3]);
+  for (size_t turn = 1; turn + 1 < times.size(); turn++)
+    score(bout.turns[turn], (times[turn] - cold_start_in_milliseconds) / outer);
 }
 
 void Standing::score(size_t rival, float ratio) {

@@ -40,7 +40,8 @@ class Loader {
     Standing *const standing = team.members.size() > 1 ? &standings.of(key_of(team)) : nullptr;
     Entrants entrants;
     const auto enter = [&](size_t number) { entrants[number] = load(team.members[number], team); };
-    if (standing && standing->is_settled() && standing->best(0) < team.members.size()) enter(standing->best(0));
+    if (standing && standing->is_settled() && standing->best(0) < team.members.size())
+      enter(standing->best(0));
     for (size_t number = 0; number < team.members.size(); number++) {
       if (entrants.none() || !standing->is_settled()) enter(number);
     }
@@ -52,18 +53,20 @@ class Loader {
  private:
   // A launch that the kernel would refuse must not reach its variant, nor the reverse.
   bool load(Member &member, const Team &team) const {
+    const Condition *rival = find(*member.record, Condition::Kind::rival);
+    if (rival && rival->value != 0) return false;
     CUfunction variant;
     check(driver_.ModuleGetFunction(&variant, module_, member.record->symbol.c_str()));
-    const auto excess = [&](CUfunction_attribute name) {
-      return attribute_of(variant, name) - attribute_of(function_, name);
+    const auto both = [&](CUfunction_attribute name) {
+      return std::pair(attribute_of(variant, name), attribute_of(function_, name));
     };
+    const auto [shared, kernels_shared] = both(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    const auto [stack, kernels_stack] = both(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
     const Condition *lean = find(*member.record, Condition::Kind::lean);
-    const bool may_spill = !lean && find(*member.record, Condition::Kind::rival);
-    const uint64_t threads = threads_in(member.reshaped(shape_of(*team.members[0].record)));
-    if (excess(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) == 0 && 
-        (excess(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) <= 0 ||
-         (may_spill && attribute_of(variant, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES) <= most_spilled_bytes)) &&
-        threads <= uint64_t(attribute_of(variant, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)) &&
+    const int threads = threads_in(member.reshaped(shape_of(*team.members[0].record)));
+    if (shared == kernels_shared &&
+        stack <= std::max(kernels_stack, rival && !lean ? most_spilled_bytes : 0) &&
+        threads <= attribute_of(variant, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK) &&
         (!lean || registers_taken(variant) <= std::max<int>(registers_taken(function_), lean->value)))
       member.function = variant;
     return member.function;
@@ -114,7 +117,8 @@ std::list<Team> load_teams(const Driver &driver, CUmodule module, CUfunction fun
   std::list<Team> teams;
   for (const fatbin::Variant &variant : kernel.variants) {
     if (!find(variant, Condition::Kind::rival)) teams.emplace_back();
-    if (!teams.empty() && teams.back().members.size() < most_entrants) teams.back().members.push_back({&variant});
+    if (!teams.empty() && teams.back().members.size() < most_entrants)
+      teams.back().members.push_back({&variant});
   }
   for (Team &team : teams) Loader(driver, module, function, kernel).load(team, standings);
   return teams;

@@ -60,7 +60,8 @@ CUresult launch_best(CUfunction function, const CUlaunchConfig &shape, void **ar
   for (Team &team : varied->teams) {
     if (!occasion.fits(*team.members[0].record)) continue;
     was_foreseen = true;
-    if (team.members.size() == 1) specialization.note_unrivalled(varied->kernel, *team.members[0].record, ++team.launches);
+    if (team.members.size() == 1)
+      specialization.note_unrivalled(varied->kernel, *team.members[0].record, ++team.launches);
     if (threads_in(shape) > team.most_threads) continue;
     const auto start_member = [&](size_t number) {
       return start(team.members[number].function, team.members[number].reshaped(shape));
@@ -78,9 +79,9 @@ void launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsign
                    unsigned block_y, unsigned block_z, unsigned shared_bytes, CUstream stream,
                    void **arguments, void **extra) {
   const auto start = [&](CUfunction chosen, const CUlaunchConfig &shape) {
-    return without_variants->tables[Table].LaunchKernel(chosen, shape.gridDimX, shape.gridDimY, shape.gridDimZ,
-                                                        shape.blockDimX, shape.blockDimY, shape.blockDimZ,
-                                                        shared_bytes, stream, arguments, extra);
+    return without_variants->tables[Table].LaunchKernel(
+        chosen, shape.gridDimX, shape.gridDimY, shape.gridDimZ, shape.blockDimX, shape.blockDimY,
+        shape.blockDimZ, shared_bytes, stream, arguments, extra);
   };
   const CUlaunchConfig shape{grid_x,  grid_y,       grid_z, block_x, block_y,
                              block_z, shared_bytes, stream, nullptr, 0};
@@ -139,8 +140,8 @@ void get_function(CUfunction *function, CUmodule handle, const char *name) {
   if (const auto known = the<VariedKernels>().find(*function); known && known->module == module) return;
   const auto varied = std::make_shared<VariedKernel>(module, *module->kernels.at(name));
   varied->is_pinned = CUDA_SUCCESS != attempt([&] {
-    Standings &standings = module->specialization.standings();
-    varied->teams = load_teams(plain(), handle, *function, varied->kernel, standings);
+                        Standings &standings = module->specialization.standings();
+                        varied->teams = load_teams(plain(), handle, *function, varied->kernel, standings);
                       });
   if (!varied->teams.empty()) the<LastContests>();
   the<VariedKernels>().add(*function, varied);
@@ -188,8 +189,7 @@ template <class Apply> void apply_to_all(CUfunction function, bool suits_variant
       return !each.function || apply(each.function) == CUDA_SUCCESS;
     });
   };
-  if (varied && !(suits_variants && std::ranges::all_of(varied->teams, succeeds)))
-    varied->is_pinned = true;
+  if (varied && !(suits_variants && std::ranges::all_of(varied->teams, succeeds))) varied->is_pinned = true;
 }
 
 void set_function_attribute(CUfunction function, CUfunction_attribute attribute, int value) {

@@ -29,6 +29,9 @@ def run(module: Module, variant: Function, shape: Shape, registers: int) -> None
         lanes = -(-shape.threads // WARP) * WARP
         blocks = _REGISTERS_OF_A_PROCESSOR // (registers * lanes)
         needed = -(-shape.blocks // _PROCESSORS)
-        if registers == AS_MANY_AS_FIT and needed * lanes * _LEAST_USEFUL_REGISTERS <= _REGISTERS_OF_A_PROCESSOR:
+        if (
+            registers == AS_MANY_AS_FIT
+            and needed * lanes * _LEAST_USEFUL_REGISTERS <= _REGISTERS_OF_A_PROCESSOR
+        ):
             blocks = needed
         variant.add_attribute("nvvm.minctasm", max(blocks, 1))

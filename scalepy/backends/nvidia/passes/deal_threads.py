@@ -1,7 +1,7 @@
 """Runs a variant's threads in a launch of another shape. Each works out the position that it had.
 
-Each way of dealing returns the new shape. It returns nothing if it does not suit the kernel or the launch, and
-the variant is then of no use. The variant must no longer read the sizes that change.
+Each way of dealing returns the new shape, or nothing if it does not suit the kernel or the launch. The
+variant is then of no use. It must no longer read the sizes that change.
 """
 
 from scalepy.analysis.kernel_parameters import max_threads
@@ -32,7 +32,7 @@ class Dealer:
 
     @ir_pass
     def regroup(self, size: int) -> Shape | None:
-        """The threads of the blocks along x, in order, into blocks of a size that is a multiple of a warp's."""
+        """The threads of the blocks along x, in order, into blocks of whole warps."""
         old, row = self._old, self._old["ctaid.x"] * self._old.threads
         allowed = Tie.WARP if old.threads % WARP == 0 else Tie.NONE
         if self._tie > allowed or not 0 < row < 1 << 31 or size > (max_threads(self._variant) or size):

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from scalepy.analysis import addresses
 from scalepy.analysis.kernel_parameters import Parameter, parameters
 from scalepy.backends.nvidia.behaviour import REGISTER_PREFIX
-from scalepy.formats.launches import ARGUMENTS, BLOCK, GRID, Facts
+from scalepy.backends.nvidia.shapes import POSITIONS, Shape
+from scalepy.formats.launches import ARGUMENTS, Facts
 from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ir_pass
 
 # No access is wider.
@@ -36,24 +37,16 @@ def fix_arguments(module: Module, variant: Function, facts: Facts) -> Facts:
 
 
 @ir_pass
-def fix_shape(module: Module, variant: Function, facts: Facts) -> Facts:
-    """Returns the facts that it relies on."""
-    reads: dict[str, list[Instruction]] = {}
+def fix_shape(module: Module, variant: Function, shape: Shape) -> None:
     for call in variant.instructions(Opcode.CALL):
-        reads.setdefault(call.callee.name.removeprefix(REGISTER_PREFIX), []).append(call)
-    used = Facts()
-    for start, register in ((GRID, "ctaid"), (BLOCK, "tid")):
-        for index, axis in enumerate("xyz"):
-            positions, sizes = reads.get(f"{register}.{axis}", []), reads.get(f"n{register}.{axis}", [])
-            size = facts.value(start + 4 * index, 32)
-            if size is None or not (positions or sizes):
-                continue
-            used |= Facts.that(start + 4 * index, 32, size)
-            for call in sizes:
-                call.replace(Value.integer(32, size))
-            for call in positions:
-                call.set_metadata("range", [Value.integer(32, 0), Value.integer(32, size)])
-    return used
+        register = call.callee.name.removeprefix(REGISTER_PREFIX)
+        position = register.removeprefix("n")
+        if position not in POSITIONS or not shape[position]:
+            continue
+        if register == position:
+            call.set_metadata("range", [Value.integer(32, 0), Value.integer(32, shape[position])])
+        else:
+            call.replace(Value.integer(32, shape[position]))
 
 
 def _fields(module: Module, parameter: Parameter) -> Iterator[tuple[Instruction, int]]:

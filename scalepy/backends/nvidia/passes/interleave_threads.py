@@ -81,7 +81,9 @@ def _can_take_turns(
         and block.terminator.operand(0) in differences.values
     )
     lanes = Lanes()
-    return has_whole_rows and all(map(behaviour.is_within_warp, meetings)) and all(map(lanes.agree_on, deciding))
+    return (
+        has_whole_rows and all(map(behaviour.is_within_warp, meetings)) and all(map(lanes.agree_on, deciding))
+    )
 
 
 def _decides_on(block: Block, meetings: list[Instruction], flow: Flow) -> bool:
