@@ -14,7 +14,7 @@ from scalepy.toolchain.targets import TARGET_MACRO_PREFIX, Target
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from scalepy.formats.fatbin import Image, Kernel
+    from scalepy.formats.fatbin import Image
     from scalepy.formats.launches import Seen
     from scalepy.inline_ptx.checking.checker import Dialect
 
@@ -104,7 +104,7 @@ class Backend(ABC):
         raise ScalepyError(f"the emulator has none of the GPUs of the back end '{self.name}'")
 
     def specialized(
-        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Sequence[Kernel]
+        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Image | None
     ) -> Image | None:
         """From an image's source, one with variants for these launches and the earlier result's.
 

@@ -31,7 +31,7 @@ def serve(path: Path) -> int:
     target, output = find_target(request.target), path.with_name(f"{number}-{request.target}.fatbin")
 
     def with_variants(repeated: Seen, stored: bytes) -> bytes:
-        earlier = fatbin.unpack(stored)[0].kernels if stored else ()
+        earlier = fatbin.unpack(stored)[0] if stored else None
         image = backend_of(target).specialized(virtual, target, request.seen, repeated, earlier)
         return fatbin.pack([image], "default") if image else stored
 

@@ -3,8 +3,8 @@
 //
 // DOUBLE_GPUS lists compute capabilities, DOUBLE_VERSION is the driver's, and DOUBLE_INIT what cuInit
 // returns. A launch takes a millisecond, or a little less if its function is DOUBLE_FASTEST. With
-// DOUBLE_PERIOD that time rises over so many launches, again and again. With DOUBLE_IS_BUSY no event ever
-// passes.
+// DOUBLE_PERIOD that time rises over so many launches, again and again. DOUBLE_DELAYED lists launches, as
+// "[0][5]", that take longer. With DOUBLE_IS_BUSY no event ever passes.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -230,6 +230,8 @@ void launch(CUfunction handle, const CUlaunchConfig &shape, void **arguments) {
   require(shape.sharedMemBytes <= unsigned(function.most_dynamic_shared));
   require(arguments || function.parameters.empty());
   const bool is_fast = function.name == (std::getenv("DOUBLE_FASTEST") ?: "");
+  const std::string number = '[' + std::to_string(state.launches) + ']';
+  if (std::strstr(std::getenv("DOUBLE_DELAYED") ?: "", number.c_str())) state.milliseconds += 1;
   state.milliseconds += (is_fast ? 0.9 : 1) * (1 + state.launches++ % setting("DOUBLE_PERIOD", 1));
   state.notes << ", \"shape\": [" << shape.gridDimX << ", " << shape.gridDimY << ", " << shape.gridDimZ
               << ", " << shape.blockDimX << ", " << shape.blockDimY << ", " << shape.blockDimZ << ", "

@@ -214,6 +214,15 @@ def test_a_rival_that_is_not_shown_faster_never_wins(rivals, repeat, setting):
     assert set(launched) == {rivals[0]}
 
 
+def test_a_delay_of_the_holder_wins_nothing(rivals, repeat):
+    """It comes in both of a heat's launches, and then in one of each duel's."""
+    heats = -(-len(rivals[1]) // 5)
+    duels = range(1 + len(rivals[1]) + 2 * heats + 3, 80, 6)
+    launched = repeat(80, DOUBLE_DELAYED="".join(f"[{each}]" for each in (1, 7, *duels)))
+    assert launched[duels[0]] == rivals[0] != launched[duels[0] + 1]
+    assert repeat(3) == [rivals[0]] * 3
+
+
 def test_rivals_run_only_where_their_variant_fits(rivals, repeat, play):
     repeat(60, DOUBLE_FASTEST=rivals[1][-1])
     launched = repeat(1, "count", "misaligned", "captured", "shared")

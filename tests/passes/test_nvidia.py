@@ -10,15 +10,18 @@ from scalepy.backends.nvidia.cache_hints import Hint
 from scalepy.backends.nvidia.passes import (
     batch_loads,
     bound_registers,
+    combine_conditions,
     count_set_bits,
     deal_threads,
     drop_division_guards,
     fix_launch_values,
     fuse_products,
+    hide_counters,
     hide_remainders,
     interleave_threads,
     keep_indices_narrow,
     mark_read_only,
+    place_fragments,
     protect_wide_divisions,
     separate_pointers,
     share_addresses,
@@ -437,6 +440,55 @@ def test_keep_indices_narrow(operation, is_kept):
     module, variant, _ = kernel(body, "ptr %to, i32 %i, i32 %j")
     keep_indices_narrow.run(module, variant)
     assert ("freeze i32 %index" in printed(module)) == is_kept
+
+
+def test_combine_conditions():
+    body = """
+        %either = select i1 %a, i1 true, i1 %b
+        %both = select i1 %either, i1 %c, i1 false
+        %neither = select i1 %a, i1 false, i1 %both
+        %alone = or i1 %a, %c
+        %r = select i1 %both, i32 1, i32 2"""
+    module, _, _ = kernel(body, "i1 %a, i1 %b, i1 %c")
+    combine_conditions.run(module)
+    pieces = ('"or.pred', "(i1 %a, i1 %b)", '"and.pred', "i1 %c)", "%neither = select", "%alone = or")
+    assert holds(printed(module), *pieces)
+
+
+@pytest.mark.parametrize(("terms", "is_hidden"), [(4, False), (5, True)])
+def test_hide_counters(terms, is_hidden):
+    sums = (f"%sum{each + 1} = add i32 %sum{each}, %sum0" for each in range(terms - 1))
+    body = f"""br label %loop
+        loop:
+        %i = phi i32 [0, %0], [%next, %loop]
+        %sum0 = load i32, ptr %from
+        {" ".join(sums)}
+        %next = add i32 %i, 1
+        %mixed = add i32 %sum{terms - 1}, %next
+        br label %loop
+        end:"""
+    module, variant, _ = kernel(body)
+    hide_counters.run(module, variant)
+    assert printed(module).count("freeze") == printed(module).count("freeze i32 %next") == is_hidden
+
+
+@pytest.mark.parametrize(
+    ("pointer", "space"),
+    [
+        ("getelementptr i8, ptr %to, i64 64", 1),
+        ("addrspacecast ptr addrspace(3) @shared to ptr", 3),
+        ("select i1 %c, ptr %to, ptr addrspacecast (ptr addrspace(3) @shared to ptr)", 0),
+        ("load ptr, ptr %to", 0),
+        ("getelementptr i8, ptr %fields, i64 64", 0),
+    ],
+)
+def test_place_fragments(pointer, space):
+    load = "@llvm.nvvm.wmma.m8n8k32.load.a.row.stride.s4"
+    body = f"%p = {pointer}\n%fragment = call i32 {load}.p0(ptr %p, i32 32)"
+    module, variant, behaviour = kernel(body, "ptr %to, i1 %c, ptr byval([256 x i8]) %fields", SHARED)
+    place_fragments.run(module)
+    assert f"call i32 {load}.p{space}(" in printed(module)
+    assert behaviour.may_wait(variant) and not behaviour.may_wait(variant, knows_matrices=True)
 
 
 def test_only_a_variants_plain_loads_get_its_hint():

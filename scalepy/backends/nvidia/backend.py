@@ -15,7 +15,7 @@ from scalepy.toolchain.targets import DEFAULT_NVIDIA_TARGET, NVIDIA_TARGETS, RET
 
 if TYPE_CHECKING:
     from scalepy.backends.compilation import Compilation
-    from scalepy.formats.fatbin import Image, Kernel
+    from scalepy.formats.fatbin import Image
     from scalepy.formats.launches import Seen
     from scalepy.inline_ptx.checking.checker import Dialect
 
@@ -125,7 +125,7 @@ class Nvidia(Backend):
         return cubin_image(virtual, target, code)
 
     def specialized(
-        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Sequence[Kernel]
+        self, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Image | None
     ) -> Image | None:
         from .specializing import specialized
 

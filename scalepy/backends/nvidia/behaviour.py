@@ -25,6 +25,7 @@ _ROUNDINGS = frozenset(("rn", "rz", "rm", "rp"))
 _APPROXIMATIONS = frozenset(("approx", "full"))
 
 REGISTER_PREFIX = "llvm.nvvm.read.ptx.sreg."
+MATRIX_PREFIX = "llvm.nvvm.wmma."
 _POSITIONS = tuple(f"{REGISTER_PREFIX}{name}." for name in ("tid", "ntid", "ctaid", "nctaid"))
 _HINTS = ("llvm.assume", "llvm.lifetime.", "llvm.experimental.noalias.scope.decl")
 _OF_A_WARP = (
@@ -101,12 +102,16 @@ class Behaviour:
             )
         return self._pure[function]
 
-    def may_wait(self, kernel: Function) -> bool:
-        """Whether it can hear from another block, another kernel or the host."""
+    def may_wait(self, kernel: Function, knows_matrices: bool = False) -> bool:
+        """Whether it can hear from another block, another kernel or the host.
+
+        WMMA's calls hear nothing, but count unless the caller knows that they meet and reach memory.
+        """
+        unknown = (call for call in kernel.instructions(Opcode.CALL) if self.effect(call) is Effect.UNKNOWN)
         return (
             bool(kernel.instructions(Opcode.FENCE))
             or any(map(_listens, addresses.accesses(kernel)))
-            or any(self.effect(call) is Effect.UNKNOWN for call in kernel.instructions(Opcode.CALL))
+            or any(not (knows_matrices and call.callee.name.startswith(MATRIX_PREFIX)) for call in unknown)
         )
 
     def approximates(self, instruction: Instruction) -> bool:

@@ -82,7 +82,7 @@ def likeliest(module: Module, variant: Function, shape: Shape) -> Iterator[Recip
 
 
 def rivals(variant: Function, shape: Shape, first: Recipe, registers: int, hints: list[Hint]) -> list[Recipe]:
-    """Those that win most often come first. `registers` are the general kernel's."""
+    """Those that win most often come first. `registers` are those that the first has."""
     has_loops, found = bool(Flow(variant).loops), []
     if has_loops or len(variant.instructions()) > _SHORT:
         found.append(replace(first, registers=PTXAS_CHOOSES if first.registers else AS_MANY_AS_FIT))

@@ -35,6 +35,11 @@ def cubin_image(ptx: Image, target: Target, code: bytes) -> Image:
     return replace(ptx, kind=Kind.CUBIN, target=target.name, code=code, kernels=kernels, source=b"")
 
 
+def registers_in(code: bytes) -> dict[str, int]:
+    """By symbol."""
+    return {name: count for (name, kind), count in _cubin_records(Elf(code)) if kind == _REGISTER_COUNT}
+
+
 def _cubin_records(cubin: Elf) -> Iterator[tuple[tuple[str, int], int]]:
     names, data, position = cubin.symbols(), cubin.contents(".nv.info"), 0
     while position < len(data):

@@ -5,7 +5,6 @@ kept in the cache.
 """
 
 import subprocess
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from scalepy.backends.settings import Settings
 from scalepy.formats import fatbin
 from scalepy.formats.elf import Elf
 from scalepy.formats.fatbin import Condition, ConditionKind, Image, Kernel, Variant
-from scalepy.formats.launches import Seen
+from scalepy.formats.launches import Facts, Seen
 from scalepy.ir import Module
 from scalepy.toolchain import identity, tools
 from scalepy.toolchain.cache import cached, stamp
@@ -22,7 +21,7 @@ from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
 from . import cache_hints
-from .resources import cubin_image
+from .resources import cubin_image, registers_in
 from .stages import NvidiaCompilation
 from .variants import Rivalry, Specializer
 from .wishes import Wishes
@@ -32,9 +31,9 @@ _NEVER = Condition(ConditionKind.RIVAL, 0, 1)
 
 
 def specialized(
-    backend: Backend, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Sequence[Kernel]
+    backend: Backend, virtual: Image, target: Target, seen: Seen, repeated: Seen, earlier: Image | None
 ) -> Image | None:
-    met = {kernel.name: Wishes.met_by(kernel) for kernel in earlier}
+    met = {kernel.name: Wishes.met_by(kernel) for kernel in earlier.kernels} if earlier else {}
     wishes = {
         name: met.get(name, Wishes()).after(seen.get(name, []), repeated.get(name, []))
         for name in (kernel.name for kernel in virtual.kernels)
@@ -46,12 +45,11 @@ def specialized(
         raise ScalepyError("another version of scalepy built its program; build that again")
     settings, compiled_for = Settings.parse(line.decode()), backend.find(virtual.target)
     assert compiled_for
-    registers = {kernel.name: kernel.registers for kernel in earlier}
 
     def compile(path: Path) -> None:
         compilation = NvidiaCompilation(Module.parse(bitcode), compiled_for, settings)
         specializer = Specializer(compilation)
-        image = compilation.ptx(_add_variants(compilation.module, specializer, wishes, registers))
+        image = compilation.ptx(_add_variants(compilation.module, specializer, wishes, earlier))
         hinted = replace(image, code=cache_hints.add(image.code, specializer.hints))
         path.write_bytes(fatbin.pack([hinted], "speed"))
 
@@ -75,9 +73,9 @@ def specialized(
 
 
 def _add_variants(
-    module: Module, specializer: Specializer, wishes: dict[str, Wishes], registers: dict[str, int]
+    module: Module, specializer: Specializer, wishes: dict[str, Wishes], earlier: Image | None
 ) -> dict[str, list[Variant]]:
-    room = _MOST_INSTRUCTIONS_COPIED
+    room, registers = _MOST_INSTRUCTIONS_COPIED, _registers_in(earlier) if earlier else {}
     share = _MOST_INSTRUCTIONS_OF_RIVALS // max(sum(len(each.contested) for each in wishes.values()), 1)
     variants: dict[str, list[Variant]] = {kernel.name: [] for kernel in module.kernels}
     for kernel in module.kernels:
@@ -87,9 +85,19 @@ def _add_variants(
                 variants[kernel.name].append(Variant(kernel.name, ()))
                 break
             is_contested = facts in wishes[kernel.name].contested
-            rivalry = Rivalry(share, registers.get(kernel.name, 0)) if is_contested else None
+            rivalry = Rivalry(share, registers.get((kernel.name, facts), 0)) if is_contested else None
             variants[kernel.name] += specializer.for_launches(kernel, facts, rivalry)
     return variants
+
+
+def _registers_in(image: Image) -> dict[tuple[str, Facts], int]:
+    """Of the first variant for each kernel and kind of launch."""
+    counts = registers_in(image.code)
+    return {
+        (kernel.name, Facts.tested_by(variant.conditions)): counts.get(variant.symbol, 0)
+        for kernel in image.kernels
+        for variant in reversed(kernel.variants)
+    }
 
 
 def _bar_twins(kernel: Kernel, code: dict[str, bytes]) -> Kernel:

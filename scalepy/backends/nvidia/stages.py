@@ -21,12 +21,15 @@ from scalepy.toolchain.targets import PTX_FEATURE, Target
 
 from .behaviour import Behaviour
 from .passes import (
+    combine_conditions,
     count_set_bits,
     drop_division_guards,
     fuse_products,
+    hide_counters,
     hide_remainders,
     keep_indices_narrow,
     mark_read_only,
+    place_fragments,
     protect_wide_divisions,
     share_addresses,
     skip_unused_divisions,
@@ -135,12 +138,15 @@ class NvidiaCompilation(Compilation):
         )
         variables = interface.variables(module)
         mark_read_only.mark_parameters(module)
+        place_fragments.run(module)
         drop_division_guards.run(module)
         share_addresses.run(module)
         for variant in (each for each in module.kernels if each.name in hidden):
             keep_indices_narrow.run(module, variant)
+            hide_counters.run(module, variant)
         hide_remainders.run(module)
         skip_unused_divisions.run(module, self.behaviour)
+        combine_conditions.run(module)
         short_pointers = _allows_short_pointers(module) and not self.settings.is_relocatable
         fuses = not self.fuses_in_ir and not self.settings.separate_multiply_add
         generator = _machine(target, self.settings, short_pointers, fuses)

@@ -84,12 +84,13 @@ void Standing::end(const Bout &bout, const std::vector<float> &times) {
   std::lock_guard lock(mutex_);
   for (const size_t entrant : std::set(bout.turns.begin(), bout.turns.end())) under_way_[entrant]--;
   if (times.empty()) return;
-  // In a duel each is timed after itself, and so finds the caches as it would leave them.
-  const float first = times[!bout.is_heat], outer = (first + times.back()) / 2;
-  if (!are_alike(first, times.back())) return;
-  if (!bout.is_heat) return score(bout.turns[0], outer / times[3]);
+  // In a duel the rival is timed after itself, and so finds the caches as it would leave them.
+  const float first = times[!bout.is_heat], last = times.back();
+  if (!are_alike(first, last)) return;
+  // A delay only ever adds to a time, so the doubt is for the holder.
+  if (!bout.is_heat) return score(bout.turns[0], (first + last) / 2 / std::min(times[2], times[3]));
   for (size_t turn = 1; turn + 1 < times.size(); turn++)
-    score(bout.turns[turn], (times[turn] - cold_start_in_milliseconds) / outer);
+    score(bout.turns[turn], (times[turn] - cold_start_in_milliseconds) / std::min(first, last));
 }
 
 void Standing::score(size_t rival, float ratio) {

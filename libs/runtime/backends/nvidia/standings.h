@@ -1,7 +1,7 @@
 // How a variant's rivals have done against it, in this run and in earlier ones.
 //
 // A bout times launches that follow each other. In a heat, rivals have one each between two of the holder's.
-// The fastest then meet the holder in duels, in which each has two in a row, and the second counts.
+// The fastest then meet the holder in duels, in which each has launches in a row.
 #pragma once
 
 #include <array>
