@@ -1,11 +1,11 @@
-"""Which AMD code gets the scheduler of lanes, and what is refused. Other tests check what it computes."""
+"""Which AMD code gets the scheduler of lanes, and what is refused."""
 
 import re
 
 import pytest
 
 from scalepy.formats.elf import Elf
-from tests.support import WAVE32, build, nvcc, run, scalepy
+from tests.support import DEVICES, ROOT, WAVE32, build, nvcc, output_of, run, scalepy, skip_without
 
 HEAD = """
 #define KERNEL(name) extern "C" __global__ void name(int *p, int n)
@@ -101,3 +101,10 @@ def test_line_information_does_not_change_the_code(tmp_path):
     assert b"k$near" in with_lines.contents(".dynstr")
     assert with_lines.contents(".debug_line")
     assert with_lines.contents(".text") == plain.contents(".text")
+
+
+@pytest.mark.parametrize("device", [*DEVICES, "emulator:gfx1030"])
+def test_a_matrix_instruction_stays_before_the_lock_that_follows_it(tmp_path, device):
+    skip_without(device)
+    program = build(ROOT / "tests/matrix/before_a_lock.cu", tmp_path / "program", [device])
+    assert output_of(program, device) == "0 0 0\n"

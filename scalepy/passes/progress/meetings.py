@@ -15,6 +15,7 @@ GATE = "gate"
 # Not a meeting, but hidden like one, so that a mask that comes from it can be told.
 ACTIVE_MASK = "scalepy.active_mask"
 _ALIGNED_MARKER = "__scalepy_converge_aligned"
+_PIN = "llvm.fake.use"
 _MARKERS = ("__scalepy_converge", "__scalepy_converge_block", _ALIGNED_MARKER)
 BLOCK_KINDS = ("block_barrier", "block_count")
 COUNTED_BARRIER = "counted_barrier"
@@ -35,6 +36,23 @@ def hide(module: Module) -> None:
         marker.erase()
     for call in module.calls(ROUTINE_PREFIX + "active_mask"):
         _hide_call(module, call, ACTIVE_MASK, [])
+
+
+def pin_exchanges(module: Module) -> None:
+    """Those behind a gate. LLVM would move one past the next loop, which lanes may leave one by one."""
+    prefixes = tuple(ROUTINE_PREFIX + name for name in _EXCHANGES)
+    for routine in [each for each in module.functions if each.name.startswith(prefixes)]:
+        for call in routine.calls:
+            Builder(call.following).call(module.intrinsic(_PIN), [call])
+
+
+def release_exchanges(module: Module) -> None:
+    pins = module.calls(_PIN)
+    functions = dict.fromkeys(pin.function for pin in pins)
+    for pin in pins:
+        pin.erase()
+    for function in functions:
+        module.run_on(function, "dce")
 
 
 def _routines_after(marker: Instruction) -> list[Instruction]:

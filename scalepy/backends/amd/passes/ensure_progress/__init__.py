@@ -32,12 +32,14 @@ _PATIENCE = 32
 @ir_pass
 def prepare(module: Module) -> None:
     meetings.hide(module)
+    meetings.pin_exchanges(module)
     if allocator := module.function("malloc"):
         allocator.add_attribute(waiting.NEVER_WAITS)
 
 
 @ir_pass
 def run(module: Module, machine: Machine, wave_size: int, link_library: Callable[[], None]) -> None:
+    meetings.release_exchanges(module)
     if sleep := module.function("llvm.amdgcn.s.sleep"):
         sleep.add_attribute(effects.PAUSES)
     listeners = waiting.Listeners(module)

@@ -17,7 +17,8 @@ from . import calls, pieces, products, regions
 from .fragments import Fragments
 from .layouts import Lanes
 
-_READS_MEMORY = 0x55
+# LLVM would move a call that reads nothing past the next loop, which lanes may leave one by one.
+_READS_MEMORY, _READS_UNNAMED_MEMORY = 0x55, 0x04
 # None of these changes which lanes run together.
 _TIDYING = (
     "lower-expect,infer-address-spaces,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse"
@@ -30,7 +31,7 @@ def hide(module: Module, target: Target, with_loads: bool = True) -> None:
     for function in module.definitions if types else ():
         name = function.name
         if name.startswith(PRODUCT_PREFIX) and products.is_native(Product.named(name), types):
-            memory = 0
+            memory = _READS_UNNAMED_MEMORY
         elif name.startswith(LOAD_PREFIX) and with_loads:
             memory = _READS_MEMORY
         else:
