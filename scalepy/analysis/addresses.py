@@ -16,6 +16,11 @@ def accesses(function: Function) -> list[Instruction]:
     return function.instructions(*ACCESSES)
 
 
+def signals(function: Function) -> list[Instruction]:
+    """The accesses through which threads may tell each other something."""
+    return [each for each in accesses(function) if each.is_atomic or each.is_volatile]
+
+
 def address_position(access: Instruction) -> int:
     """Among its operands."""
     return _ADDRESS_OPERANDS[access.opcode]

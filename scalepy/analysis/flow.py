@@ -108,6 +108,9 @@ class Flow:
     def position(self) -> dict[Block, int]:
         return {block: number for number, block in enumerate(self.order)}
 
+    def in_order(self, blocks: Iterable[Block]) -> list[Block]:
+        return sorted(blocks, key=self.position.__getitem__)
+
     def earlier(self, block: Block) -> list[Block]:
         """The predecessors, but for the latches of a loop that the block heads."""
         return [each for each in self.predecessors[block] if self.position[each] < self.position[block]]

@@ -1,5 +1,7 @@
 """Changes to control flow that keep phis right."""
 
+from collections.abc import Mapping
+
 from .builder import Builder
 from .enums import Opcode
 from .values import Block, Function, Instruction, Value
@@ -43,6 +45,12 @@ def join_edges(sources: list[Block], block: Block) -> Block:
     return join
 
 
+def replace_operands(instruction: Instruction, replacements: Mapping[Value, Value]) -> None:
+    for index, operand in enumerate(instruction.operands):
+        if operand in replacements:
+            instruction.set_operand(index, replacements[operand])
+
+
 def copy_blocks(blocks: list[Block]) -> tuple[list[Block], dict[Value, Instruction]]:
     """The copies, and that of each instruction. No other block or phi knows of them yet."""
     copies = {block: block.function.append_block() for block in blocks}
@@ -56,9 +64,7 @@ def copy_blocks(blocks: list[Block]) -> tuple[list[Block], dict[Value, Instructi
             for value, source in phi.incoming:
                 values[phi].add_incoming(value, copies.get(source, source))
         for instruction in copy.instructions:
-            for index, operand in enumerate(instruction.operands):
-                if operand in values:
-                    instruction.set_operand(index, values[operand])
+            replace_operands(instruction, values)
         for successor in copies.keys() & set(block.successors):
             copy.redirect(successor, copies[successor])
     return list(copies.values()), values

@@ -38,8 +38,7 @@ class Differences:
         self.foreseeable = _foreseeable(flow) if tests_ahead else {}
         self.values: set[Instruction] = set()
         self._agreed: list[Instruction] = []
-        counted = (each for each in addresses.accesses(function) if each.is_atomic or each.is_volatile)
-        self._spread([position, *counted])
+        self._spread([position, *addresses.signals(function)])
 
     @property
     def regions(self) -> list[Region]:
@@ -69,12 +68,9 @@ class Differences:
                     continue
                 region = self._region_around(value.block)
                 self._regions[region.start] = region
-                pending += _instructions(self._in_order(region.blocks - self._enclosed))
+                pending += _instructions(self._flow.in_order(region.blocks - self._enclosed))
                 pending += region.end.phis
                 self._enclosed |= region.blocks
-
-    def _in_order(self, blocks: set[Block]) -> list[Block]:
-        return sorted(blocks, key=self._flow.position.__getitem__)
 
     def _region_around(self, branching: Block) -> Region:
         """The smallest. Starts only rise and ends only sink, so it is at worst the whole function."""

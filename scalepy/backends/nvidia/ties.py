@@ -39,6 +39,5 @@ def _is_for_all(barrier: Instruction) -> bool:
 
 
 def _may_poll(kernel: Function) -> bool:
-    signals = [each for each in addresses.accesses(kernel) if each.is_volatile or each.is_atomic]
-    heard = {each.block for each in signals if each.users}
+    heard = {each.block for each in addresses.signals(kernel) if each.users}
     return bool(heard) and any(heard & loop.blocks for loop in Flow(kernel).loops)

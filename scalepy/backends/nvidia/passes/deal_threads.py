@@ -28,7 +28,6 @@ class Dealer:
         start.move_before(body)
         gate.move_before(body)
         self._builder, self._gate = Builder(Builder(start).jump(gate)), Builder(gate).jump(body)
-        self._has_whole_rows = shape["tid.x"] % WARP == 0
 
     @ir_pass
     def regroup(self, size: int) -> Shape | None:
@@ -56,7 +55,8 @@ class Dealer:
         self._new = self._old.resized({block: -(-self._old[block] // factor)})
         first = self._builder.freeze(self._with(Opcode.MUL, self._read(block), factor))
         self._place(block, first)
-        self._admit(first, self._old[block], is_needed=self._old[block] % factor != 0)
+        if self._old[block] % factor:
+            self._admit(first, self._old[block])
         return self._interleave(first, range(factor))
 
     @ir_pass
@@ -72,7 +72,8 @@ class Dealer:
         first = self._builder.freeze(self._with(Opcode.UREM, spread, old[thread]))
         self._place(block, own_block)
         self._place(thread, first)
-        self._admit(own_block, old[block], is_needed=old[block] % factor != 0)
+        if old[block] % factor:
+            self._admit(own_block, old[block])
         return self._interleave(first, range(factor))
 
     @ir_pass
@@ -90,8 +91,9 @@ class Dealer:
     def _interleave(self, first: Value, offsets: range) -> Shape | None:
         assert isinstance(first, Instruction)
         module, variant, is_tied = self.module, self._variant, self._tie > Tie.NONE
+        has_whole_rows = self._old["tid.x"] % WARP == 0
         is_done = interleave_threads.has_no_private_memory(module, variant) and interleave_threads.run(
-            module, variant, self._behaviour, first, offsets, is_tied, self._has_whole_rows
+            module, variant, self._behaviour, first, offsets, is_tied, has_whole_rows
         )
         return self._new if is_done else None
 
@@ -112,10 +114,9 @@ class Dealer:
         for call in reads:
             call.replace(value)
 
-    def _admit(self, value: Value, limit: int, is_needed: bool = True) -> None:
-        if is_needed:
-            idle, builder = self._variant.append_block(), Builder(self._gate)
-            Builder(idle).ret()
-            is_inside = builder.compare(Predicate.ULT, value, Value.integer(32, limit))
-            builder.branch(is_inside, self._gate.block.successors[0], idle)
-            self._gate.erase()
+    def _admit(self, value: Value, limit: int) -> None:
+        idle, builder = self._variant.append_block(), Builder(self._gate)
+        Builder(idle).ret()
+        is_inside = builder.compare(Predicate.ULT, value, Value.integer(32, limit))
+        builder.branch(is_inside, self._gate.block.successors[0], idle)
+        self._gate.erase()

@@ -17,8 +17,7 @@ _MANY_TERMS = 6
 def run(module: Module, variant: Function) -> None:
     flow = Flow(variant)
     for loop in flow.loops:
-        blocks = sorted(loop.blocks, key=flow.position.__getitem__)
-        _hide_in(loop, [each for block in blocks for each in block.instructions])
+        _hide_in(loop, [each for block in flow.in_order(loop.blocks) for each in block.instructions])
 
 
 def _hide_in(loop: Loop, body: list[Instruction]) -> None:

@@ -15,7 +15,7 @@ from scalepy.backends.nvidia.behaviour import Behaviour
 from scalepy.backends.nvidia.differences import Differences, Region
 from scalepy.backends.nvidia.lanes import Lanes
 from scalepy.ir import Block, Builder, Function, Instruction, Module, Opcode, Predicate, Value, ir_pass
-from scalepy.ir.edits import copy_blocks, join_edges, rename_predecessor, split_before
+from scalepy.ir.edits import copy_blocks, join_edges, rename_predecessor, replace_operands, split_before
 
 from . import unroll_loops
 
@@ -140,7 +140,7 @@ def _set_apart(region: Region, regions: list[Region], flow: Flow) -> list[Block]
     for other in regions:
         if other.end == region.start:
             other.end = head
-    blocks = [region.start, *sorted(region.blocks, key=flow.position.__getitem__)]
+    blocks = [region.start, *flow.in_order(region.blocks)]
     return [*blocks, join_edges([each for each in blocks if region.end in each.successors], region.end)]
 
 
@@ -165,16 +165,18 @@ def _copy(variant: Function, position: Instruction, offsets: range, chains: list
             for value, source in phi.incoming:
                 Instruction(own[phi].reference).add_incoming(value, source)
         for copy in (Instruction(copy.reference) for each, copy in own.items() if each != position):
-            for index, operand in enumerate(copy.operands):
-                if operand in own:
-                    copy.set_operand(index, own[operand])
+            replace_operands(copy, own)
     return copies
 
 
 def _differing(variant: Function, position: Instruction, apart: set[Block]) -> set[Instruction]:
     """But for branches."""
-    counted = (each for each in addresses.accesses(variant) if each.is_atomic or each.is_volatile)
-    found, pending = set(), [position, *counted, *(each for block in apart for each in block.instructions)]
+    found: set[Instruction] = set()
+    pending = [
+        position,
+        *addresses.signals(variant),
+        *(each for block in apart for each in block.instructions),
+    ]
     while pending:
         if (value := pending.pop()) not in found and value.opcode is not Opcode.BR:
             found.add(value)

@@ -28,7 +28,7 @@ def unroll_innermost(module: Module, function: Function, machine: Machine, kinds
     outer = dict.fromkeys(loop for nest in flow.nests.values() for loop in nest[:-1])
     for branch in dict.fromkeys(latch.terminator for loop in outer for latch in loop.latches):
         branch.put_metadata(_OWN, branch.metadata(_LOOP))
-        branch.put_metadata(_LOOP, _forbidding_mark())
+        forbid(branch)
     module.run_on(function, f"loop-unroll<O3;{kinds}>", machine)
     # The unroller merges blocks, so the branches are found again by their mark.
     for branch in (block.terminator for block in function.blocks):
