@@ -51,7 +51,7 @@ test-abi: $(VENV)/triton
 MARKS ?= not slow
 test-opencl: $(VENV)/installed $(OPENCL_HOME)/installed
 	OCL_ICD_VENDORS=$(OPENCL_HOME)/etc/OpenCL/vendors LD_LIBRARY_PATH=$(OPENCL_HOME)/lib \
-	  $(PYTEST) -m '$(MARKS)' -k opencl tests/opencl tests/test_recorded.py tests/tools/test_nvcc_binaries.py
+	  $(PYTEST) -m '$(MARKS)' -k opencl tests/opencl tests/test_recorded.py tests/test_atomics.py tests/tools/test_nvcc_binaries.py
 
 test-all: $(VENV)/triton
 	$(BIN)/pip install --quiet --no-deps $(NVIDIA_LIBRARIES)

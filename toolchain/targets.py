@@ -49,7 +49,6 @@ TARGET_MACRO_PREFIX = "__SCALEPY_TARGET_"
 #   xf32                 MFMA takes tf32
 #   dot_products         of the halves, bytes or nibbles in two registers
 #   row_permutes         DPP can flip any bits of a lane's number within 16 lanes, and permlanex16 the next
-#   float_atomics        it adds floats atomically in any memory. Likewise double_atomics
 #   unified_registers    vector and accumulation registers come from one file
 #   large_register_file  half as large again as the others of its generation
 _AMD = (
@@ -57,14 +56,14 @@ _AMD = (
     ("gfx906", 64, 64, "dot_products"),
     ("gfx908", 64, 64, "dot_products mfma"),
     ("gfx90a", 64, 64, "dot_products mfma mfma2 unified_registers"),
-    ("gfx942", 64, 64, "dot_products mfma mfma2 mfma3 xf32 unified_registers float_atomics double_atomics"),
-    ("gfx950", 64, 160, "dot_products mfma mfma2 mfma3 mfma4 unified_registers float_atomics double_atomics"),
+    ("gfx942", 64, 64, "dot_products mfma mfma2 mfma3 xf32 unified_registers"),
+    ("gfx950", 64, 160, "dot_products mfma mfma2 mfma3 mfma4 unified_registers"),
     ("gfx1010 gfx1013", 32, 64, "row_permutes"),
     ("gfx1011 gfx1012", 32, 64, "dot_products row_permutes"),
     ("gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", 32, 64, "dot_products row_permutes"),
     ("gfx1102 gfx1103 gfx1150 gfx1152 gfx1153", 32, 64, "dot_products row_permutes wmma"),
     ("gfx1100 gfx1101 gfx1151", 32, 64, "dot_products row_permutes wmma large_register_file"),
-    ("gfx1200 gfx1201", 32, 64, "dot_products row_permutes wmma wmma2 large_register_file float_atomics"),
+    ("gfx1200 gfx1201", 32, 64, "dot_products row_permutes wmma wmma2 large_register_file"),
 )
 # Those that are part of a processor.
 BUILT_IN_GPUS = (

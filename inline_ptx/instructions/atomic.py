@@ -6,7 +6,6 @@ from ..forms.form import Group
 from ..forms.operation import Operation
 from ..forms.use import Modifiers
 from ..ir.builder import Atomicity, Value
-from ..syntax.scalars import pointer_type
 from .common import is_bfloat
 from .memory import SCOPES, SHARED, atomicity, policy_operand
 
@@ -40,22 +39,6 @@ def _ordering(op: Operation) -> Atomicity:
     return atomicity(op.modifier("order", "relaxed"), op.modifier("scope", "gpu"))
 
 
-def _add_flushing(op: Operation, pointer: Value, value: Value) -> Value:
-    """In global memory, NVIDIA's f32 add flushes denormals, and LLVM's does not."""
-    ir, retry = op.ir, op.ir.new_block()
-    is_shared = op.target.points_into("shared", pointer.cast("addrspacecast", "ptr"))
-    seen = ir.alloca("i32")
-    ir.store(ir.load("i32", pointer, 4, atomicity("relaxed", "cta")), seen)
-    ir.fall_into(retry)
-    expected = ir.load("i32", seen)
-    old = expected.bitcast("float")
-    total = is_shared.select(old + value, ir.flush(ir.flush(old) + ir.flush(value))).as_integer()
-    found, replaced = ir.compare_and_swap(pointer, expected, total, _ordering(op), "monotonic")
-    ir.store(found, seen)
-    ir.continue_if(replaced, retry)
-    return old
-
-
 def update(op: Operation, pointer: Value, value: Value) -> Value:
     """Applies the instruction's operation to one place, and returns what was there."""
     name = op.modifier("operation")
@@ -65,9 +48,9 @@ def update(op: Operation, pointer: Value, value: Value) -> Value:
         name = f"f{name}"
     elif name in ("min", "max") and not value.signed:
         name = f"u{name}"
-    # A bulk reduction keeps denormals.
-    if value.type == "float" and pointer.type != pointer_type("shared") and op.opcode != "cp":
-        return _add_flushing(op, pointer, value)
+    # In global memory, back ends flush the denormals of an atomic sum of floats. A bulk reduction keeps them.
+    if value.type == "float" and op.opcode == "cp":
+        name, value = "fsub", -value
     return op.ir.read_modify_write(_OPERATIONS.get(name, name), pointer, value, _ordering(op))
 
 

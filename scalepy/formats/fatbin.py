@@ -72,6 +72,7 @@ class ConditionKind(IntEnum):
     LEAN = 7
     SIZED = 9
     RIVAL = 10
+    OWN = 11
 
 
 class Condition(NamedTuple):

@@ -207,6 +207,16 @@ class Module(Handle):
         if failed:
             raise ScalepyError("\n".join(errors))
 
+    def define(self, name: str, text: str) -> Function:
+        """Takes in a linkonce function from the text of a module."""
+        other = Module.parse(text)
+        (definition,) = other.definitions
+        self.add_function(name, definition.value_type)
+        self.link(other)
+        defined = self.function(name)
+        assert defined
+        return defined
+
     def forget_source_file(self) -> None:
         llvm.SetSourceFileName(self.reference, *sized(""))
 

@@ -7,6 +7,7 @@ import pytest
 from scalepy.analysis.flow import Flow
 from scalepy.backends.amd.passes import (
     add_near_variants,
+    add_own_variants,
     apply_denormal_modes,
     apply_register_limits,
     bound_scheduling,
@@ -14,6 +15,7 @@ from scalepy.backends.amd.passes import (
     convert_directly,
     define_builtins,
     ensure_progress,
+    flush_atomic_sums,
     guard_acquired_loads,
     keep_wide_layout,
     order_stack_slots,
@@ -42,6 +44,44 @@ from tests.passes.small_ir import LINES, after, holds, parse, printed
 GFX1100 = find_target("gfx1100")
 MACHINE = Machine("AMDGPU", "amdgcn-amd-amdhsa", "gfx1100")
 AMDGPU = f'target datalayout = "{MACHINE.layout_text}"\ntarget triple = "{MACHINE.triple}"\n'
+
+
+@pytest.mark.parametrize(
+    ("target", "positions"), [("gfx1030", [0]), ("gfx1100", [0, 1]), ("gfx90a", [0, 1, 2]), ("gfx942", [])]
+)
+def test_add_own_variants(target, positions):
+    text = """
+        define amdgpu_kernel void @f(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c,
+                                     ptr addrspace(1) %d, i64 %distance) {
+          %least = atomicrmw min ptr addrspace(1) %a, i32 3 syncscope("agent") monotonic
+          %float = atomicrmw fadd ptr addrspace(1) %b, float 0.5 syncscope("agent") monotonic,
+                   !amdgpu.ignore.denormal.mode !{}
+          %may_flush = atomicrmw fadd ptr addrspace(1) %d, float 0.5 syncscope("agent") monotonic
+          %double = atomicrmw fadd ptr addrspace(1) %c, double 0.5 syncscope("agent") monotonic
+          %anywhere = atomicrmw add ptr addrspace(1) %d, i32 3 syncscope("agent") monotonic
+          %for_peers = atomicrmw min ptr addrspace(1) %d, i32 3 monotonic
+          %elsewhere = getelementptr i8, ptr addrspace(1) %d, i64 %distance
+          %far = atomicrmw min ptr addrspace(1) %elsewhere, i32 3 syncscope("agent") monotonic
+          ret void
+        }"""
+    module = parse(text, AMDGPU)
+    records = add_own_variants.run(module, Machine("AMDGPU", MACHINE.triple, target))
+    assert [each.parameter for variant in records.values() for each in variant.conditions] == positions
+    assert printed(module).count("!amdgpu.no.fine.grained.memory") == len(positions)
+
+
+def test_flush_atomic_sums():
+    def loops(pointer, term):
+        text = f"""
+            define amdgpu_kernel void @f({pointer} %p, float %any) {{
+              %old = atomicrmw fadd {pointer} %p, float {term} syncscope("agent") monotonic
+              ret void
+            }}"""
+        return after(flush_atomic_sums.run, text, heading=AMDGPU).count("cmpxchg")
+
+    least, below = "0x39A0000000000000", "0x399FFFFFE0000000"
+    assert [loops("ptr addrspace(1)", term) for term in ("%any", below, least)] == [1, 1, 0]
+    assert [loops(pointer, "%any") for pointer in ("ptr", "ptr addrspace(3)")] == [1, 0]
 
 
 def test_add_near_variants():
@@ -114,7 +154,7 @@ def test_combine_atomics(target, sums_left):
           ret void
         }"""
     module = parse(text, AMDGPU)
-    combine_atomics.run(module, Machine("AMDGPU", MACHINE.triple, target), find_target(target))
+    combine_atomics.run(module, Machine("AMDGPU", MACHINE.triple, target))
     result = printed(module)
     assert holds(result, "ctpop", "mul i32 3")
     assert "fmul" not in result

@@ -1,6 +1,8 @@
 // The operations on memory that OpenCL lacks. call_routines.py calls them.
 #include "ptx/routine.h"
 
+PTX_ROUTINE(u32, is_shared)(char *pointer);
+
 namespace {
 
 template <int Order, class Change> PTX_INLINE u32 update(u32 *word, Change change) {
@@ -11,9 +13,13 @@ template <int Order, class Change> PTX_INLINE u32 update(u32 *word, Change chang
   return seen;
 }
 
+// In global memory it flushes denormals, as NVIDIA's does.
 template <int Order> PTX_INLINE float add(u32 *word, float amount) {
-  return bit_cast<float>(
-      update<Order>(word, [=](u32 old) { return bit_cast<u32>(bit_cast<float>(old) + amount); }));
+  const bool is_shared = __scalepy_ptx_is_shared((char *)word);
+  return bit_cast<float>(update<Order>(word, [=](u32 bits) {
+    const float old = bit_cast<float>(bits);
+    return bit_cast<u32>(is_shared ? old + amount : flushed(flushed(old) + flushed(amount)));
+  }));
 }
 
 template <int Order> PTX_INLINE u32 increment(u32 *word, u32 limit) {

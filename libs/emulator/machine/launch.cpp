@@ -23,7 +23,7 @@ constexpr uint64_t kNanosecondsBeforeHelpers = 200'000;
 constexpr double kPatienceWhenUnsure = 6;
 
 // scalepy's suffix for a variant of a kernel.
-constexpr std::string_view kNear = "$near";
+constexpr std::string_view kNear = "$near", kOwn = "$own";
 
 std::string kernel_symbol(const Launch &launch) {
   for (const Symbol &symbol : launch.code->symbols()) {
@@ -163,10 +163,11 @@ class Grid {
     if (!file) stop(format("cannot write to %s, which SCALEPY_EMULATOR_COUNTS names: %m", path.c_str()));
     std::fprintf(file,
                  "{\"kernel\": \"%s\", \"gpu\": \"%s\", \"grid\": [%u, %u, %u], \"block\": [%u, %u, %u], "
-                 "\"seconds\": %.6f, \"instructions\": %lu, \"classes\": {%s}, \"near\": %s}\n",
+                 "\"seconds\": %.6f, \"instructions\": %lu, \"classes\": {%s}, \"near\": %s, \"own\": %s}\n",
                  name.c_str(), launch_.model->name.data(), blocks[0], blocks[1], blocks[2], block[0],
                  block[1], block[2], (nanoseconds() - start_) * 1e-9, total, classes.c_str(),
-                 kernel_symbol(launch_).ends_with(kNear) ? "true" : "false");
+                 kernel_symbol(launch_).ends_with(kNear) ? "true" : "false",
+                 kernel_symbol(launch_).rfind(kOwn) != std::string::npos ? "true" : "false");
     if (file != stderr) std::fclose(file);
   }
 
@@ -193,7 +194,8 @@ Dimensions Launch::blocks() const {
 std::string Launch::kernel_name() const {
   const std::string symbol = kernel_symbol(*this);
   if (symbol.empty()) return format("at 0x%lx", kernel);
-  return demangle(symbol.substr(0, std::min(symbol.rfind(kNear), symbol.rfind("$stack"))));
+  return demangle(
+      symbol.substr(0, std::min({symbol.rfind(kOwn), symbol.rfind(kNear), symbol.rfind("$stack")})));
 }
 
 std::optional<Failure> run(const Launch &launch, Tool *tool) { return Grid(launch, tool).run(); }

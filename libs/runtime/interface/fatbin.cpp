@@ -207,6 +207,7 @@ void add_if_known(Kernel &kernel, Variant variant) {
   for (const Condition &condition : variant.conditions) {
     switch (condition.kind) {
       case Condition::Kind::near:
+      case Condition::Kind::own:
         require_undamaged(condition.parameter < kernel.parameters.size() &&
                           kernel.parameters[condition.parameter].size == sizeof(CUdeviceptr));
         break;

@@ -29,6 +29,7 @@ struct Condition {
     lean = 7,      // the variant has no more registers than `value` or the kernel, as far as occupancy goes
     sized = 9,     // always: this size of the grid or the block becomes `value`
     rival = 10,  // `value` is 0, and this may run in the place of the last variant before it that is no rival
+    own = 11,    // this pointer is to the memory of the GPU that runs the launch
   };
   Kind kind;
   uint32_t parameter;

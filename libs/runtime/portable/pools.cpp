@@ -217,6 +217,8 @@ void Pool::trim(size_t bytes_to_keep) {
   }
 }
 
+bool is_imported(const Pool &pool) { return pool.is_imported; }
+
 std::shared_ptr<GraphMemory> GraphMemory::create(const Device &device, size_t bytes) {
   void *address = pools_of(device).graphs->grow(bytes);
   auto memory = std::make_shared<GraphMemory>();

@@ -9,6 +9,9 @@
 
 namespace scalepy::portable {
 
+// Its memory is another process's, and may be on another GPU than the pool says.
+bool is_imported(const Pool &pool);
+
 // The memory of an allocation node. Its address is fixed, so it is held for as long as any graph has the
 // node, or the allocation is live: made by a launch, and not yet freed.
 struct GraphMemory {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "os/process.h"
+#include "portable/pools.h"
 
 namespace scalepy::portable {
 namespace {
@@ -24,12 +25,27 @@ bool is_spanned(const Allocation &allocation, CUdeviceptr pointer) {
   return below <= most_below && allocation.size - below <= most_above;
 }
 
-bool is_near(CUdeviceptr pointer) {
+// Other kinds may be in the host's memory, or move there.
+bool is_on(const Allocation &allocation, const Device &gpu) {
+  using enum Allocation::Kind;
+  const bool is_plain = allocation.kind == device || allocation.kind == pooled || allocation.kind == graph;
+  return is_plain && &allocation.device == &gpu && !(allocation.pool && is_imported(*allocation.pool));
+}
+
+// The start of one allocation may be meant as the end of the one before it.
+bool holds_around(CUdeviceptr pointer, auto &&test) {
   const auto allocation = find_recorded(pointer);
-  if (!allocation || !is_spanned(*allocation, pointer)) return false;
-  // The start of one allocation may be meant as the end of the one before it.
+  if (!allocation || !test(*allocation)) return false;
   const auto before = pointer == allocation->start ? find_recorded(pointer - 1) : nullptr;
-  return !before || is_spanned(*before, pointer);
+  return !before || test(*before);
+}
+
+bool is_near(CUdeviceptr pointer) {
+  return holds_around(pointer, [&](const Allocation &each) { return is_spanned(each, pointer); });
+}
+
+bool is_own(CUdeviceptr pointer, const Device &gpu) {
+  return holds_around(pointer, [&](const Allocation &each) { return is_on(each, gpu); });
 }
 
 CUdeviceptr pointer_in(const Occasion &occasion, const Condition &condition) {
@@ -47,6 +63,8 @@ size_t stack_needed(const Function &function) {
 bool holds(const Condition &condition, const Function &function, const Occasion &occasion) {
   switch (condition.kind) {
     case Condition::Kind::near: return occasion.is_plain && is_near(pointer_in(occasion, condition));
+    case Condition::Kind::own:
+      return occasion.is_plain && is_own(pointer_in(occasion, condition), function.module.context->device);
     case Condition::Kind::stack: return stack_needed(function) <= condition.value;
     case Condition::Kind::spilled: return occasion.spills;
     default: return false;  // the others are written only for NVIDIA
@@ -55,6 +73,10 @@ bool holds(const Condition &condition, const Function &function, const Occasion 
 
 bool has_condition(const fatbin::Variant &variant, Condition::Kind kind) {
   return std::ranges::count(variant.conditions, kind, &Condition::kind);
+}
+
+bool is_shortcut(const fatbin::Variant &variant) {
+  return has_condition(variant, Condition::Kind::near) || has_condition(variant, Condition::Kind::own);
 }
 
 void bias_arguments(const fatbin::Variant &variant, Occasion &occasion) {
@@ -71,11 +93,11 @@ void bias_arguments(const fatbin::Variant &variant, Occasion &occasion) {
 void find_variants(Function &function) {
   const auto &variants = function.kernel.variants;
   const auto sizes_stack = [](const auto &variant) { return has_condition(variant, Condition::Kind::stack); };
-  // A near variant has the platform's own stack, which may be too small for a kernel with no known bound.
-  const bool allows_near =
+  // A shortcut has the platform's own stack, which may be too small for a kernel with no known bound.
+  const bool allows_shortcuts =
       os::setting("SCALEPY_SHORTCUTS") != "0" && std::ranges::none_of(variants, sizes_stack);
   for (const fatbin::Variant &variant : variants) {
-    if (allows_near || !has_condition(variant, Condition::Kind::near))
+    if (allows_shortcuts || !is_shortcut(variant))
       function.variants.emplace_back(&variant, find_function(function.code, variant.symbol));
   }
 }

@@ -10,7 +10,7 @@ from typing import Any
 from scalepy.formats.elf import Elf
 from scalepy.ir import Function, Machine, Module, Opcode
 
-from .passes import add_near_variants
+from .passes import add_near_variants, add_own_variants
 from .resources import STACK_SIZES, STACK_VARIANT, read_metadata, with_metadata
 
 # A descriptor's stack size, the distance to its code, and its properties, each after the bytes before it.
@@ -48,9 +48,8 @@ def _local_bytes(module: Module, function: Function) -> int:
 def with_fixed_stacks(code: bytes, callee_bytes: int, machine: Machine, version: int) -> list[bytes]:
     """The objects to link in place of `code`, which is a relocatable code object of that version."""
     elf, metadata = Elf(code), read_metadata(code)
-    general = [
-        each for each in metadata["amdhsa.kernels"] if not each[".name"].endswith(add_near_variants.SUFFIX)
-    ]
+    shortcuts = (add_near_variants.SUFFIX, add_own_variants.SUFFIX)
+    general = [each for each in metadata["amdhsa.kernels"] if not each[".name"].endswith(shortcuts)]
     unbounded = [record for record in general if record.get(".uses_dynamic_stack")]
     if not unbounded:
         return [code]

@@ -25,6 +25,7 @@ from . import biased_arguments, library, ptx_target, resources, stack_sizes
 from .llvm_target import TRIPLE, code_object_version, extra_features
 from .passes import (
     add_near_variants,
+    add_own_variants,
     apply_denormal_modes,
     apply_register_limits,
     bound_scheduling,
@@ -32,6 +33,7 @@ from .passes import (
     convert_directly,
     define_builtins,
     ensure_progress,
+    flush_atomic_sums,
     guard_acquired_loads,
     keep_wide_layout,
     kernels,
@@ -124,8 +126,10 @@ class AmdCompilation(Compilation):
         for name in self._flags.keys() - {kernel.name for kernel in users}:
             self._flags[name] |= fatbin.KernelFlag.IGNORES_DYNAMIC_SHARED
         self._spilled = self._spilled and self._finish_spilled(self._spilled)
+        flush_atomic_sums.run(module)
         self._tune(module)
-        self._variants = add_near_variants.run(module)
+        own = add_own_variants.run(module, self._machine)
+        self._variants = add_own_variants.ranked(own, add_near_variants.run(module))
 
     def image(self) -> fatbin.Image:
         objects, target = self._objects(self.module, "s"), self.target
@@ -177,6 +181,7 @@ class AmdCompilation(Compilation):
 
     def _finish_spilled(self, copy: Module) -> Module | None:
         """The spilled variants, ready for the code generator. A kernel without one gets no large launch."""
+        flush_atomic_sums.run(copy)  # while shared memory can be told from global
         spill_dynamic_shared.run(copy, self.module)
         if not copy.kernels:
             return None
@@ -197,7 +202,7 @@ class AmdCompilation(Compilation):
         # LLVM 22 would sink one of these into a branch that only some of its lanes take.
         has_wmma = any(function.name.startswith(_WAVE_MATRIX_PRODUCTS) for function in module.functions)
         Machine.configure(f"-disable-machine-sink={int(has_wmma)}")
-        combine_atomics.run(module, self._machine, self.target)
+        combine_atomics.run(module, self._machine)
         bound_scheduling.run(module)
         machine, callee_bytes = self._machine, stack_sizes.largest_callee(module)
         if strides.has_too_many(module):

@@ -8,19 +8,9 @@ each one less `BIAS`, so that an index may be negative. docs/formats.md has the 
 """
 
 from scalepy.analysis import addresses
+from scalepy.backends.amd.indexing import indexed_accesses
 from scalepy.formats.fatbin import Condition, ConditionKind, Variant
-from scalepy.ir import (
-    Builder,
-    Function,
-    Instruction,
-    Module,
-    Opcode,
-    Type,
-    TypeKind,
-    Value,
-    ir_pass,
-    kernel_copies,
-)
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Type, Value, ir_pass, kernel_copies
 
 from .kernels import FIRST_BLOCK_OFFSET
 from .offsets import Offsets, total
@@ -35,16 +25,6 @@ _MOST_INSTRUCTIONS_FOR_EACH_ACCESS = 100
 _MOST_PARAMETERS = 64
 # What fits in the offset field of every target's instructions, either way.
 _FIELD = 2048
-_ARITHMETIC = (
-    Opcode.SEXT,
-    Opcode.ZEXT,
-    Opcode.ADD,
-    Opcode.SUB,
-    Opcode.OR,
-    Opcode.MUL,
-    Opcode.PHI,
-    Opcode.SELECT,
-)
 
 
 @ir_pass
@@ -91,35 +71,12 @@ def _is_worth_it(kernel: Function) -> bool:
 
 def _near_accesses(kernel: Function) -> dict[Instruction, Value]:
     """The accesses to narrow, each with its parameter."""
-    origins, allowed = addresses.origins(kernel), kernel.parameters[:_MOST_PARAMETERS]
-    far = _far_values(kernel)
+    allowed = kernel.parameters[:_MOST_PARAMETERS]
     return {
-        access: origins[pointer]
-        for access in addresses.accesses(kernel)
-        if origins.get(pointer := addresses.address(access)) in allowed
-        and pointer not in far
-        and _varies(pointer)
+        access: parameter
+        for access, parameter in indexed_accesses(kernel).items()
+        if parameter in allowed and _varies(addresses.address(access))
     }
-
-
-def _far_values(kernel: Function) -> set[Value]:
-    """Those that come from a 64-bit number, which may be the distance to another allocation."""
-    pending = [value for value in kernel.parameters if value.type.width > 32]
-    pending += [each for each in kernel.instructions() if each.type.width > 32 and not _is_arithmetic(each)]
-    far = set(pending)
-    while pending:
-        for user in pending.pop().using_instructions():
-            is_wide = user.type.width > 32 or user.type.kind is TypeKind.POINTER
-            if is_wide and user not in far:
-                far.add(user)
-                pending.append(user)
-    return far
-
-
-def _is_arithmetic(instruction: Instruction) -> bool:
-    if instruction.opcode is Opcode.SHL:
-        return (instruction.operand(1).constant_integer or 32) < 32
-    return instruction.opcode in _ARITHMETIC
 
 
 def _varies(pointer: Value) -> bool:

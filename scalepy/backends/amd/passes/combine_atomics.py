@@ -5,15 +5,14 @@ runs here, where float additions are hidden from it, and not in the code generat
 such addition, and the lanes would retry one by one, they work out their sums in turn and swap only the last.
 """
 
-from scalepy.backends.amd import uniformity
+from scalepy.backends.amd import retries, uniformity
 from scalepy.ir import Builder, Function, Instruction, Machine, Module, Opcode, TypeKind, Value, ir_pass
 from scalepy.ir.enums import Update
 from scalepy.ir.spaces import GLOBAL
-from scalepy.toolchain.targets import Target
 
 NOT_IN_THE_CODE_GENERATOR = "-amdgpu-atomic-optimizer-strategy=None"
-# The feature with which a GPU adds each type in any memory, and the type's name and width.
-_FLOATS = {TypeKind.FLOAT: ("float_atomics", "float", 32), TypeKind.DOUBLE: ("double_atomics", "double", 64)}
+# Each type's name and width.
+_FLOATS = {TypeKind.FLOAT: ("float", 32), TypeKind.DOUBLE: ("double", 64)}
 _IN_TURN = """
 define linkonce_odr {real} @{name}(ptr addrspace(1) %place, {real} %term) alwaysinline convergent {{
 entry:
@@ -62,13 +61,13 @@ done:
 
 
 @ir_pass
-def run(module: Module, machine: Machine, target: Target) -> None:
+def run(module: Module, machine: Machine) -> None:
     in_turn: list[Instruction] = []
     for function in module.definitions:
         if not (atomics := function.instructions(Opcode.ATOMIC_RMW)):
             continue
         sums = [each for each in atomics if each.update in (Update.FADD, Update.FSUB)]
-        retried = [each for each in sums if _is_retried(each, target)]
+        retried = [each for each in sums if _is_usual(each) and retries.is_retried(module, machine, each)]
         in_turn += uniformity.with_one_address(module, machine, function, retried)
         _combine_all_but(module, machine, function, sums)
     for addition in in_turn:
@@ -77,10 +76,9 @@ def run(module: Module, machine: Machine, target: Target) -> None:
         module.run("always-inline")
 
 
-def _is_retried(sum: Instruction, target: Target) -> bool:
-    is_usual = sum.update is Update.FADD and sum.is_relaxed and sum.has_scope("agent") and not sum.is_volatile
-    in_software = sum.type.kind in _FLOATS and _FLOATS[sum.type.kind][0] not in target.features
-    return is_usual and in_software and sum.operand(0).type.address_space == GLOBAL
+def _is_usual(sum: Instruction) -> bool:
+    is_plain = sum.update is Update.FADD and sum.is_relaxed and sum.has_scope("agent") and not sum.is_volatile
+    return is_plain and sum.type.kind in _FLOATS and sum.operand(0).type.address_space == GLOBAL
 
 
 def _combine_all_but(module: Module, machine: Machine, function: Function, sums: list[Instruction]) -> None:
@@ -100,13 +98,7 @@ def _combine_all_but(module: Module, machine: Machine, function: Function, sums:
 
 
 def _routine(module: Module, addition: Value) -> Function:
-    _, real, width = _FLOATS[addition.type.kind]
+    real, width = _FLOATS[addition.type.kind]
     name = f"scalepy.add_in_turn.{real}"
-    if not module.function(name):
-        module.declare(name, addition.type, [each.type for each in addition.operands])
-        text = Module.parse(_IN_TURN.format(name=name, real=real, word=f"i{width}", bytes=width // 8))
-        text.set_target(module.triple, module.layout_text)
-        module.link(text)
-    routine = module.function(name)
-    assert routine
-    return routine
+    text = _IN_TURN.format(name=name, real=real, word=f"i{width}", bytes=width // 8)
+    return module.function(name) or module.define(name, text)
