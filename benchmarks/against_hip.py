@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import msgpack
 
-from scalepy.backends.amd.passes.add_near_variants import SUFFIX
 from scalepy.formats.elf import Elf
 from scalepy.tools.launch import Device
 
@@ -63,7 +62,7 @@ def _resources(executable: bytes, target: str) -> tuple[int, dict[str, int]]:
         for kernel in msgpack.unpackb(note)["amdhsa.kernels"]:
             scratch = max(scratch, kernel[".private_segment_fixed_size"])
             units = -(-max(kernel[".vgpr_count"], 1) // unit)
-            waves[kernel[".name"].removesuffix(SUFFIX)] = min(most, registers // (units * unit))
+            waves[kernel[".name"].partition("$")[0]] = min(most, registers // (units * unit))
     return scratch, waves
 
 

@@ -213,6 +213,7 @@ def _host(*arguments: str) -> None:
     from scalepy.passes.host import (
         adapt_openmp_calls,
         fold_long_logarithms,
+        mark_pure_math,
         register_early,
         set_linkage,
         unguard_fatbin,
@@ -226,6 +227,7 @@ def _host(*arguments: str) -> None:
     unguard_fatbin.run(module, (fatbin.SECTION, device_link.SECTION))
     assumptions.relax_host(module)
     fold_long_logarithms.run(module)
+    mark_pure_math.run(module)
     write_whole(Path(kernels), json.dumps(list(map(asdict, set_linkage.kernels(module)))).encode())
     set_linkage.run(module, "--static-templates" in given, "--hide" in given)
     drop_external_uses.run(module)

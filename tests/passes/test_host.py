@@ -1,14 +1,17 @@
 """The passes of scalepy/passes/host."""
 
 import random
+import re
 
 import mpmath
 import numpy
 
+from scalepy.ir import Machine
 from scalepy.passes.host import (
     adapt_openmp_calls,
     count_coverage,
     fold_long_logarithms,
+    mark_pure_math,
     register_early,
     set_linkage,
     unguard_fatbin,
@@ -102,3 +105,27 @@ def test_fold_long_logarithms():
             exact = numpy.longdouble(mpmath.nstr(mpmath.log(mpmath.mpf(float(number))), 40))
         assert f"ret x86_fp80 {spelled(exact)}" in folded(spelled(numpy.longdouble(float(number))))
     assert all("@logl(" in folded(operand) for operand in ("%x", spelled(numpy.longdouble(-1))))
+
+
+def test_mark_pure_math():
+    def called(attributes):
+        text = f"""
+            declare double @sin(double)
+            declare double @cos(double)
+            declare double @tanh(double)
+            declare double @acos(double)
+            define double @f(double %x) {attributes} {{
+              %unused = call double @tanh(double %x)
+              %for_errno = call double @acos(double %x)
+              %sine = call double @sin(double %x)
+              %cosine = call double @cos(double %x)
+              %sum = fadd double %sine, %cosine
+              ret double %sum
+            }}"""
+        module, machine = parse(text, HOST), Machine.of_host()
+        mark_pure_math.run(module)
+        module.run("default<O2>", machine)
+        return set(re.findall(r"call\w*\s+(\w+)", machine.assembly(module).decode()))
+
+    assert called("") == {"acos", "sincos"}
+    assert called('"no-builtins"') == {"tanh", "acos", "sin", "cos"}

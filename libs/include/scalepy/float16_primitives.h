@@ -29,10 +29,6 @@ __SCALEPY_HOST_DEVICE pair_bits pack(single_bits first, single_bits second) {
   __SCALEPY_PORTABLE_BINARY(name##_unfused, name(a, b))
 
 template <class Self, class Format> struct portable_float16 : Format {
-  __SCALEPY_PRIMITIVE float to_float(single_bits a) { return bit_cast<float>(convert<binary32, Format>(a)); }
-  __SCALEPY_PRIMITIVE single_bits from_float(float value, rounding mode = rounding::rn) {
-    return convert<Format, binary32>(bit_cast<unsigned>(value), mode);
-  }
   __SCALEPY_PRIMITIVE pair_bits from_floats(float first, float second) {
     return pack(Self::from_float(first), Self::from_float(second));
   }
@@ -149,15 +145,29 @@ struct half_primitives : portable_float16<half_primitives, binary16> {
   template <class Integer> __SCALEPY_PRIMITIVE single_bits from_integer(Integer value, rounding mode) {
     return from_float(float(value), mode);
   }
+#else
+  // A normal number needs only its fields moved.
+  static constexpr unsigned excess_bits = 13, least_normal = 0x400, rebias = (127 - 15) << 23;
+  __SCALEPY_PRIMITIVE float to_float(single_bits a) {
+    const unsigned magnitude = a & 0x7fff;
+    if (magnitude - least_normal >= infinity - least_normal)
+      return bit_cast<float>(convert<binary32, binary16>(a));
+    return bit_cast<float>(pack(0, a & sign) | ((magnitude << excess_bits) + rebias));
+  }
+  __SCALEPY_PRIMITIVE single_bits from_float(float value, rounding mode = rounding::rn) {
+    const unsigned bits = bit_cast<unsigned>(value), moved = (bits & 0x7fffffff) - rebias,
+                   kept = moved >> excess_bits;
+    if (mode != rounding::rn || kept - least_normal >= infinity - least_normal)
+      return convert<binary16, binary32>(bits, mode);
+    return static_cast<single_bits>((high(bits) & sign) | (moved + 0xfff + (kept & 1)) >> excess_bits);
+  }
 #endif
 };
 
 struct bfloat16_primitives : portable_float16<bfloat16_primitives, brain16> {
   __SCALEPY_PRIMITIVE float to_float(single_bits a) { return bit_cast<float>(pack(0, a)); }
-
-#ifdef __CUDA_ARCH__
   __SCALEPY_PRIMITIVE single_bits from_float(float value, rounding mode = rounding::rn) {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     __SCALEPY_RETURN_NARROWED(rn, ".rn", ".bf16")
     __SCALEPY_RETURN_NARROWED(rz, ".rz", ".bf16")
 #endif
@@ -166,6 +176,8 @@ struct bfloat16_primitives : portable_float16<bfloat16_primitives, brain16> {
     if (mode == rounding::rn) return high(bits + 0x7fff + (high(bits) & 1));
     return high(rounds_away_from_zero(mode, bits >> 31) ? bits + 0xffff : bits);
   }
+
+#ifdef __CUDA_ARCH__
 #if __SCALEPY_FTZ__
   // As floats, the denormals would all compare equal.
   __SCALEPY_PRIMITIVE float comparable(single_bits a) {
