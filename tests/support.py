@@ -13,6 +13,7 @@ from scalepy.toolchain import gpus, tools
 from scalepy.toolchain.targets import EMULATED_TARGETS
 from scalepy.tools.launch import Device
 from scalepy.tools.probe import probe
+from tests import stacked_driver
 
 ROOT = Path(__file__).parent.parent
 SCALEPY = [sys.executable, "-m", "scalepy"]
@@ -26,6 +27,8 @@ OFTEN_EMULATED = [device for device in ALL_EMULATED if device not in RARELY_EMUL
 HARDWARE = ["nvidia", *["rocm"] * bool(gpus.amd_gpus())]
 # Any device will do, a CPU too. The usual settings of the loader choose it.
 OPENCL = "opencl"
+# No device of the product's. See stacked_driver.py.
+STACKED = "stacked"
 DEVICES = [WAVE32, WAVE64, *HARDWARE]
 
 needs_ptxas = pytest.mark.skipif(not tools.find_nvidia(), reason="NVIDIA's ptxas is not installed")
@@ -60,6 +63,8 @@ def _hardware_targets(device):
 
 def targets_of(device):
     """What a program for the device is built for. Empty if this machine lacks the device."""
+    if device == STACKED:
+        return [stacked_driver.TARGET] if tools.find_nvidia() else []
     return Device.parse(device).emulated or _hardware_targets(device)
 
 
@@ -77,7 +82,10 @@ def source_flags(source):
 def build(source, program, devices=DEVICES, flags=()):
     """Build one executable for all of the devices that this machine has."""
     targets = ",".join(name for device in devices for name in targets_of(device))
-    nvcc(f"--targets={targets}", "-O2", source, "-o", program, *source_flags(source), *flags)
+    flags = [*source_flags(source), *flags, *(stacked_driver.FLAGS if STACKED in devices else ())]
+    nvcc(f"--targets={targets}", "-O2", source, "-o", program, *flags)
+    if STACKED in devices:
+        stacked_driver.keep_apart(program)
     return program
 
 
@@ -85,7 +93,8 @@ def run(command, device, environment=None, timeout=300):
     """Run a program, or a list of words, on a device. Return the finished process whatever its status."""
     skip_without(device)
     words = list(map(str, command if isinstance(command, list) else [command]))
-    settings = Device.parse(device).environment() | (environment or {})
+    settings = stacked_driver.environment() if device == STACKED else Device.parse(device).environment()
+    settings |= environment or {}
     return subprocess.run(
         words, env=settings, capture_output=True, text=True, errors="replace", timeout=timeout
     )

@@ -20,13 +20,15 @@ from tests.recordings.suites import (
     PTX,
     TEXTURES,
 )
-from tests.support import ALL_EMULATED, DEVICES, OPENCL, ROOT
+from tests.support import ALL_EMULATED, DEVICES, OPENCL, ROOT, STACKED
 
 ON_EVERY_GPU = [
     *DEVICES,
     *(pytest.param(device, marks=pytest.mark.slow) for device in ALL_EMULATED if device not in DEVICES),
     pytest.param(OPENCL, marks=pytest.mark.slow),
 ]
+# The random kernels have nothing that compute capability 8.6 lacks.
+ALSO_AS_PTX = [*ON_EVERY_GPU, pytest.param(STACKED, marks=pytest.mark.slow)]
 # 893 needs protect_else_values.py.
 SOME_SEEDS = [*range(50), 893]
 # 11 and 68 wait after a meeting that lanes reach by different calls, and 31 takes a lock in a recursion.
@@ -57,7 +59,7 @@ def test_matrix_instructions(device, stride, tmp_path):
     assert differing(MATRIX.run(MATRIX.items()[::stride], tmp_path, device), MATRIX.recorded()) == []
 
 
-@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize("device", ALSO_AS_PTX)
 @pytest.mark.parametrize(
     "seeds", [range(5), pytest.param(FRAGMENTS.items(), marks=pytest.mark.slow)], ids=len
 )
@@ -100,7 +102,7 @@ def test_every_math_function_is_tested():
     assert set(api_names("math")) - called == set()
 
 
-@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize("device", ALSO_AS_PTX)
 @pytest.mark.parametrize(
     "seeds", [SOME_SEEDS, pytest.param(DIFFERENTIAL.items(), marks=pytest.mark.slow)], ids=len
 )
@@ -109,7 +111,7 @@ def test_random_kernels(device, seeds, tmp_path):
     assert differing(results, DIFFERENTIAL.recorded()) == []
 
 
-@pytest.mark.parametrize("device", ON_EVERY_GPU)
+@pytest.mark.parametrize("device", ALSO_AS_PTX)
 @pytest.mark.parametrize(
     "seeds",
     [

@@ -8,7 +8,7 @@
 
 using u32 = unsigned;
 using u64 = unsigned long long;
-constexpr int room = 1 << 22;
+constexpr int room = MOST_THREADS;
 
 struct Fields {
   short bias;

@@ -1,11 +1,12 @@
 // Launches each kernel that teamwork.py writes to kernels.h often enough for all its rivals to have a turn,
-// and prints the distinct digests of the results.
+// and prints the distinct digests of the results. Without an argument it launches each once.
+#include <algorithm>
 #include <cstdio>
 #include <set>
 #include <vector>
 
 using u32 = unsigned;
-constexpr u32 room = 1 << 22, sum_count = 4096, rounds = 64;
+constexpr u32 room = 1 << 22, sum_count = 4096;
 
 __device__ u32 mix(u32 x) { return x = (x ^ x >> 15) * 0x2c1b3c6du, x ^ x >> 13; }
 
@@ -47,7 +48,8 @@ __global__ void digest(const u32 *data, const u32 *sums, u32 *result) {
   if (id == 0) __threadfence();
 }
 
-int main() {
+int main(int argc, char **) {
+  const u32 rounds = argc > 1 ? 64 : 1;
   u32 *input, *data, *sums, *results;
   cudaMalloc(&input, 64 * sizeof(u32));
   cudaMalloc(&data, 2 * room * sizeof(u32));
@@ -55,11 +57,12 @@ int main() {
   cudaMalloc(&results, rounds * sizeof(u32));
   for (const auto &[kernel, grid, block] : launches) {
     cudaMemset(results, 0, rounds * sizeof(u32));
+    const u32 threads = grid.x * grid.y * grid.z * block.x * block.y * block.z;
+    const u32 watched = std::min(room, threads + MOST_THREADS) / 256;
     for (u32 round = 0; round < rounds; round++) {
-      fill<<<room / 256, 256>>>(input, data, sums);
-      kernel<<<grid, block>>>(input, data, sums, grid.x * grid.y * grid.z * block.x * block.y * block.z - 9,
-                              3);
-      digest<<<room / 256, 256>>>(data, sums, results + round);
+      fill<<<watched, 256>>>(input, data, sums);
+      kernel<<<grid, block>>>(input, data, sums, threads - 9, 3);
+      digest<<<watched, 256>>>(data, sums, results + round);
     }
     std::vector<u32> digests(rounds);
     cudaMemcpy(digests.data(), results, rounds * sizeof(u32), cudaMemcpyDeviceToHost);
