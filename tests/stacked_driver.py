@@ -1,7 +1,7 @@
 """Runs our NVIDIA back end without a card: its driver is a second copy of our runtime, on the emulator.
 
-That copy compiles the PTX that ptxas keeps in a cubin. So this tests the PTX, and the launches of variants and
-rivals, but neither ptxas nor NVIDIA's driver.
+That copy compiles the PTX that ptxas keeps in a cubin. So this tests the PTX, and the launches of variants
+and rivals, but neither ptxas nor NVIDIA's driver.
 """
 
 import functools

@@ -7,7 +7,16 @@ import pytest
 
 from docs import tables
 from tests import calls
-from tests.support import DEVICES, HARDWARE, OFTEN_EMULATED, RARELY_EMULATED, build, output_of, skip_without
+from tests.support import (
+    DEVICES,
+    HARDWARE,
+    OFTEN_EMULATED,
+    RARELY_EMULATED,
+    STACKED,
+    build,
+    output_of,
+    skip_without,
+)
 
 PROGRAMS = Path(__file__).parent / "programs"
 # What differs between GPU families is tested on all of them.
@@ -19,6 +28,8 @@ SLOW_TO_COMPILE = (
     "libs/cudnn_layers",
     "libs/nccl_collectives",
 )
+# These fork, launch from kernels, or link device code, for which only a real driver will do.
+NOT_STACKED = ("api/fork_first", "api/child_launches", "api/execution")
 
 
 def devices_for(source):
@@ -54,6 +65,21 @@ def test_program(executable, source, device, tmp_path):
     else:
         printed = output_of(executable(source), device)
     assert printed == source.with_suffix(".expected").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for source in sorted(PROGRAMS.glob("*/*.cu"))
+        if source.parent.name != "libs" and (name := f"{source.parent.name}/{source.stem}") not in NOT_STACKED
+    ],
+)
+def test_program_as_ptx(name, tmp_path):
+    skip_without(STACKED)
+    program = build(PROGRAMS / f"{name}.cu", tmp_path / "program", [STACKED])
+    assert output_of(program, STACKED) == (PROGRAMS / f"{name}.expected").read_text()
 
 
 def test_the_coverage_page_leans_only_on_programs_that_exist():

@@ -23,7 +23,13 @@ _SERVICES = {
     "malloc": ("ptr", ["i64"]),
     "free": ("void", ["ptr"]),
     "__assertfail": ("void", ["ptr", "ptr", "i32", "ptr", "i64"]),
+    "__cuda_syscall_aligned_malloc": ("ptr", ["i64", "i64"]),
+    "cudaGraphSetConditional": ("void", ["i64", "i32"]),
 }
+# The attribute of a declaration that only another PTX module can define, since C passes arguments otherwise.
+EXTERNAL = "ptx-external"
+# An access at zero must fault, and not be dropped.
+_ATTRIBUTES = "null_pointer_is_valid"
 
 
 def emit_module(module: CheckedModule, target: LoweringTarget, is_alone: bool = True) -> str:
@@ -33,7 +39,7 @@ def emit_module(module: CheckedModule, target: LoweringTarget, is_alone: bool = 
         count = len(function.results) + len(function.parameters)
         is_external = name not in module.bodies and name not in _SERVICES
         unit.declarations[name] = (
-            f'declare void @"{name}"({", ".join(["ptr"] * count)})' if is_external else ""
+            f'declare void @"{name}"({", ".join(["ptr"] * count)}) "{EXTERNAL}"' if is_external else ""
         )
         if name in _SERVICES and name not in module.bodies:
             del unit.declarations[name]
@@ -93,12 +99,11 @@ class _FunctionEmitter(Emitter):
         self.ir.finish()
         if function.is_kernel:
             bounds = ",".join(map(str, function.most_threads))
-            self.ir.define(
-                "ptx_kernel", "void", function.name, f'"nvvm.maxntid"="{bounds}"' if bounds else ""
-            )
+            limit = f'"nvvm.maxntid"="{bounds}"' if bounds else ""
+            self.ir.define("ptx_kernel", "void", function.name, f"{_ATTRIBUTES} {limit}")
         else:
             linkage = "weak_odr" if "weak" in function.linkage else "" if function.linkage else "internal"
-            self.ir.define(linkage, "void", function.name)
+            self.ir.define(linkage, "void", function.name, _ATTRIBUTES)
 
     def _receive(self, symbol: Symbol) -> None:
         ir = self.ir

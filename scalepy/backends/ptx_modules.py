@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scalepy.formats import fatbin
 from scalepy.formats.diagnostics import Diagnostic, Location, raise_errors
 from scalepy.inline_ptx.modules.checker import CheckedModule, check_module
-from scalepy.inline_ptx.modules.emitter import emit_module
+from scalepy.inline_ptx.modules.emitter import EXTERNAL, emit_module
 from scalepy.inline_ptx.syntax.faults import has_errors
 from scalepy.toolchain.cache import cached
 from scalepy.toolchain.targets import Target
@@ -58,6 +58,7 @@ def compile(sources: Sequence[Source], target: Target) -> fatbin.Image:
 
 
 def compile_afresh(sources: Sequence[Source], target: Target) -> fatbin.Image:
+    from scalepy.analysis import unresolved
     from scalepy.ir import Module
 
     lowered = [_lower(source, target, len(sources) == 1) for source in sources]
@@ -65,5 +66,8 @@ def compile_afresh(sources: Sequence[Source], target: Target) -> fatbin.Image:
     module, *others = (Module.parse(text) for text, _, _ in lowered)
     for other in others:
         module.link(other)
+    for function in module.functions:
+        if function.has_attribute(EXTERNAL):
+            unresolved.hide_from_libraries(function)
     image = backend_of(target).compilation()(module, target, Settings(is_linked=True)).run()
     return replace(image, capability=max(capability for _, _, capability in lowered))

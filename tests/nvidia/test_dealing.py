@@ -74,7 +74,16 @@ def results(library, symbol, shape, threads):
 def test_dealt_threads_do_the_same(tmp_path, first):
     teamwork.write([seed for seed in range(first, first + 24) if seed % 4 < 2], tmp_path)
     source = Path(teamwork.__file__).with_suffix(".cu")
-    nvcc("-arch=compute_90", "-w", "-c", "-DMOST_THREADS=1", f"-I{tmp_path}", source, "-o", tmp_path / "source.o")
+    nvcc(
+        "-arch=compute_90",
+        "-w",
+        "-c",
+        "-DMOST_THREADS=1",
+        f"-I{tmp_path}",
+        source,
+        "-o",
+        tmp_path / "source.o",
+    )
     ((image,),) = fatbin.find_all((tmp_path / "source.o").read_bytes())
     module = Module.parse(image.source.split(b"\n", 2)[2])
     behaviour = NvidiaCompilation(module, find_target("compute_90"), Settings()).behaviour

@@ -18,6 +18,7 @@ int main(int, char **argv) {
          cuLaunchKernel(run, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) || cuCtxSynchronize();
 }
 """
+HEADING = ".version 8.0\n.target sm_80\n.address_size 64\n"
 pytestmark = pytest.mark.xdist_group("modules")
 
 
@@ -46,6 +47,27 @@ def test_faults_are_located(loader, tmp_path):
     assert checked.returncode == 1
     assert checked.stderr.startswith("bad.ptx:18:6: error: unknown modifier '.low'")
     assert run([loader, tmp_path / "bad.ptx"], WAVE32).returncode == 218  # CUDA_ERROR_INVALID_PTX
+
+
+def test_a_store_at_zero_faults(loader, tmp_path):
+    kernel = ".entry run(.param .u32 unused) { .reg .b64 p; mov.b64 p, 0; st.b64 [p], 1; }"
+    (tmp_path / "null.ptx").write_text(HEADING + kernel)
+    assert run([loader, tmp_path / "null.ptx"], WAVE32).returncode == 1
+    (tmp_path / "none.ptx").write_text(HEADING + kernel.replace("st.b64 [p], 1;", ""))
+    assert run([loader, tmp_path / "none.ptx"], WAVE32).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["__nv_sinf", "__ocml_sin_f32"])
+def test_the_device_librarys_functions_are_not_lent_to_ptx(tmp_path, name):
+    (tmp_path / "a.ptx").write_text(
+        f"""{HEADING}.extern .func (.param .b32 r) {name}(.param .b32 x);
+        .entry run(.param .u64 out) {{
+          .reg .b32 y; .reg .b64 p;
+          call (y), {name}, (0f3f800000); ld.param.u64 p, [out]; st.b32 [p], y;
+        }}"""
+    )
+    done = scalepy("ptx", "compile", "a.ptx", "--targets", "gfx1100", "-o", "a", cwd=tmp_path)
+    assert f"'{name}' is not defined" in done.stderr
 
 
 def test_the_address_of_an_element_needs_an_integer_index(tmp_path):

@@ -51,6 +51,7 @@ def names():
         for source in sorted(PROGRAMS.glob("[cp]*/*.cu"))
         if source.parent.name != "cccl"
     ]
+    every += ["names/builtins", "api/conditional_graphs"]
     return [*quick, *(pytest.param(name, marks=pytest.mark.slow) for name in every if name not in quick)]
 
 
