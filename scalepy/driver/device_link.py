@@ -88,6 +88,14 @@ def _objects(path: Path) -> Iterator[tuple[str, elf.Elf]]:
                 yield name, parsed
 
 
+def may_be_needed(file: Path) -> bool:
+    """For a file that a link names. One that is not there yet may hold anything."""
+    if not file.is_file():
+        return True
+    data = file.read_bytes()
+    return data.startswith(archive.THIN_MAGIC) or REGISTER.encode() in data
+
+
 def _find_unlinked(files: Sequence[Path]) -> tuple[list[str], list[_Unit]]:
     """The start-up functions that no device link has yet defined, and the code of the objects that call them.
 

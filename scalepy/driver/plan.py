@@ -12,7 +12,7 @@ from scalepy.toolchain.cache import digest
 from scalepy.toolchain.errors import ScalepyError
 from scalepy.toolchain.targets import Target
 
-from . import host_tools
+from . import device_link, host_tools
 from .flags import Flags
 from .images import Images
 from .libraries.records import named_by
@@ -357,9 +357,9 @@ class Plan:
             self._device_link(objects, output)
         else:
             # Only objects from elsewhere need to be looked into.
-            may_be_separable = self.flags.is_separable or any(path.parent != self.scratch for path in objects)
-            if (may_be_separable or static_libraries(self.options)) and not self.options.has(
-                "no-device-link", "relocatable-link"
+            given = [path for path in objects if not self.steps.writes(path)] + static_libraries(self.options)
+            if not self.options.has("no-device-link", "relocatable-link") and (
+                self.flags.is_separable or any(map(device_link.may_be_needed, given))
             ):
                 objects = [*objects, self._device_link(objects, self.scratch / "device_link.o")]
             objects = [*objects, *self._cuda_x_archives(objects)]

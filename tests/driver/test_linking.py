@@ -423,3 +423,13 @@ def test_too_much_shared_memory(write, target, limit):
         f"and {target} allows {limit}",
         "    The largest variable is 'stage(int*)::tile', of 36000 bytes.",
     ]
+
+
+@pytest.mark.parametrize("flags", [[], ["-keep"]], ids=len)
+def test_a_link_has_a_device_link_only_if_an_object_needs_one(write, flags):
+    write(a_cu=SHOW + "__global__ void k(int *out) { *out = 3; }\nint main() { show(k); }")
+    compile = compiler(WAVE32)
+    for mode, has_device_link in (("-c", False), ("-dc", True)):
+        compile(mode, "a.cu")
+        assert (" stage link " in compile("-v", *flags, "a.o", "-o", "a").stderr) == has_device_link
+        assert output_of("./a", WAVE32) == "3 "
