@@ -31,6 +31,7 @@ from scalepy.passes.cuda import (
     restrict_pointers,
     scope_atomics,
     set_float_modes,
+    share_math_calls,
     wrap_signed_overflow,
 )
 from tests.passes.small_ir import LINES, after, folded, holds, parse, printed
@@ -277,6 +278,49 @@ def test_optimize():
         define i32 @f() { %r = call i32 @twice(i32 21)
           ret i32 %r }"""
     assert "ret i32 42" in after(optimize.run, text, Machine("NVPTX", "nvptx64-nvidia-cuda", "sm_80"))
+
+
+def test_share_math_calls():
+    def caller(name, first, second):
+        text = f"""
+            define internal double @{name}(double %x) alwaysinline convergent {{
+              %is_low = fcmp olt double %x, 1.0
+              br i1 %is_low, label %halve, label %done
+            halve:
+              %y = phi double [%x, %0], [%half, %halve]
+              %half = fmul double %y, 0.5
+              %again = fcmp ogt double %half, 0.125
+              br i1 %again, label %halve, label %done
+            done:
+              %r = phi double [%x, %0], [%half, %halve]
+              ret double %r
+            }}
+            define internal double @wrapper(double %x) {{
+              %r = call double @{name}(double %x) convergent
+              ret double %r
+            }}
+            define double @f(double %x) {{
+            entry:
+              br label %loop
+            loop:
+              %sum = phi double [0.0, %entry], [%next, %loop]
+              %a = call double @wrapper(double {first})
+              %b = call double @wrapper(double {second})
+              %next = fadd double %a, %b
+              %again = fcmp olt double %next, %sum
+              br i1 %again, label %loop, label %done
+            done:
+              ret double %next
+            }}"""
+        module = parse(text)
+        share_math_calls.run(module, Machine("NVPTX", "nvptx64-nvidia-cuda", "sm_80"))
+        module.verify()
+        return str(module.function("f"))
+
+    assert caller("__nv_sin", "%sum", "%sum").count("@__nv_sin(") == 1
+    assert holds(caller("__nv_sin", "%sum", "%x"), "@__nv_sin(double %x)", "loop:", "@__nv_sin(double %sum)")
+    assert caller("__nv_sin", "%sum", "%a").count("@wrapper(") == 2
+    assert caller("users_own", "%sum", "%sum").count("@wrapper(") == 2
 
 
 def test_redirect_managed_variables():

@@ -2,7 +2,7 @@
 
 from scalepy.ir import Machine, Module, ir_pass
 
-from . import hide_unset_values
+from . import hide_unset_values, share_math_calls
 
 # LLVM's limits suit CPUs. A GPU needs long runs of code in which to overlap loads, and a call that remains
 # keeps in memory whatever its arguments point to. These are for `Machine.configure`.
@@ -16,6 +16,7 @@ CODE_GROWTH = (
 
 @ir_pass
 def run(module: Module, machine: Machine) -> None:
+    share_math_calls.run(module, machine)
     module.run("default<O3>", machine)
     hide_unset_values.reveal(module)
 
