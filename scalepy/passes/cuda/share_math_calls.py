@@ -26,9 +26,11 @@ def run(module: Module, machine: Machine) -> None:
 
 
 def _is_math(function: Function) -> bool:
-    takes_numbers = all(each.type.kind is not TypeKind.POINTER for each in function.parameters)
-    gives_real = function.value_type.result.kind in (TypeKind.FLOAT, TypeKind.DOUBLE)
-    return function.name.startswith(_PREFIX) and takes_numbers and gives_real
+    return (
+        function.name.startswith(_PREFIX)
+        and function.value_type.result.kind in (TypeKind.FLOAT, TypeKind.DOUBLE)
+        and all(each.type.kind is not TypeKind.POINTER for each in function.parameters)
+    )
 
 
 def _branches(module: Module, function: Function) -> bool:
