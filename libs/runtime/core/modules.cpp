@@ -3,6 +3,7 @@
 #include "interface/checker.h"
 #include "interface/fatbin.h"
 #include "interface/handles.h"
+#include "interface/outside_captures.h"
 
 namespace scalepy {
 namespace {
@@ -21,14 +22,8 @@ using Storages = Handles<Storage>;
 // refuse the work that the load does.
 class SideStream {
  public:
-  SideStream() {
-    check(next().StreamCreate(&stream_, CU_STREAM_NON_BLOCKING));
-    next().ThreadExchangeStreamCaptureMode(&mode_);
-  }
-  ~SideStream() {
-    next().ThreadExchangeStreamCaptureMode(&mode_);
-    next().StreamDestroy(stream_);
-  }
+  SideStream() { check(next().StreamCreate(&stream_, CU_STREAM_NON_BLOCKING)); }
+  ~SideStream() { next().StreamDestroy(stream_); }
 
   void copy(CUdeviceptr target, CUdeviceptr source, size_t bytes) {
     check(next().MemcpyAsync(target, source, bytes, stream_));
@@ -36,8 +31,8 @@ class SideStream {
   }
 
  private:
+  OutsideCaptures outside_{next()};
   CUstream stream_;
-  CUstreamCaptureMode mode_ = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
 void load_with_options(CUmodule *module, const void *image, unsigned count, CUjit_option *names,
