@@ -63,13 +63,14 @@ def _resources(executable: bytes, target: str) -> tuple[int, dict[str, int]]:
             scratch = max(scratch, kernel[".private_segment_fixed_size"])
             units = -(-max(kernel[".vgpr_count"], 1) // unit)
             waves[kernel[".name"].partition("$")[0]] = min(most, registers // (units * unit))
+    assert waves, "the executable holds no code object that can be read"
     return scratch, waves
 
 
 def compare(path: Path, only: list[str], target: str) -> None:
     print(f"{target}: instructions over HIP's; scratch bytes, ours and HIP's; lowest occupancy over HIP's")
     compilers = (
-        [sys.executable, "-m", "scalepy", "nvcc", "-O3", f"--targets={target}"],
+        [sys.executable, "-m", "scalepy", "nvcc", "-O3", "--no-compress", f"--targets={target}"],
         [sys.executable, "-m", "benchmarks.hip_compiler", target],
     )
     ratios = []
