@@ -8,12 +8,8 @@ from scalepy.ir import Function, GlobalValue, Instruction, Module
 from scalepy.ir.spaces import SHARED
 from scalepy.toolchain.folders import HEADERS
 
-_HIDDEN = ".unresolved"
-
-
-def hide_from_libraries(declaration: Function) -> None:
-    """It is then reported if it is used, even if a library has a function of its name."""
-    declaration.name += _HIDDEN
+# It ends the name of a declaration that no library may define, and is left out of messages.
+HIDDEN = ".unresolved"
 
 
 def run(
@@ -33,7 +29,7 @@ def run(
             kind = "function" if isinstance(symbol, Function) else "variable"
             advice = "in this file; if another file defines it, compile both with -rdc=true"
             where = "in any file of the link" if is_linked else advice
-            message = f"device {kind} '{demangle(symbol.name.removesuffix(_HIDDEN))}' is not defined {where}"
+            message = f"device {kind} '{demangle(symbol.name.removesuffix(HIDDEN))}' is not defined {where}"
         places = [user_location(user) for user in symbol.using_instructions()]
         if not places and any(isinstance(user, GlobalValue) or user.users for user in symbol.users):
             places = [None]

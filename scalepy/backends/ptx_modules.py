@@ -68,6 +68,6 @@ def compile_afresh(sources: Sequence[Source], target: Target) -> fatbin.Image:
         module.link(other)
     for function in module.functions:
         if function.has_attribute(EXTERNAL):
-            unresolved.hide_from_libraries(function)
+            function.name += unresolved.HIDDEN
     image = backend_of(target).compilation()(module, target, Settings(is_linked=True)).run()
     return replace(image, capability=max(capability for _, _, capability in lowered))
