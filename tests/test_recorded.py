@@ -111,7 +111,7 @@ def test_random_kernels(device, seeds, tmp_path):
     assert differing(results, DIFFERENTIAL.recorded()) == []
 
 
-@pytest.mark.parametrize("device", ALSO_AS_PTX)
+@pytest.mark.parametrize("device", ON_EVERY_GPU)
 @pytest.mark.parametrize(
     "seeds",
     [
@@ -122,6 +122,14 @@ def test_random_kernels(device, seeds, tmp_path):
 )
 def test_random_kernels_whose_threads_wait(device, seeds, tmp_path):
     assert differing(DIVERGENCE.run(seeds, tmp_path, device), DIVERGENCE.recorded()) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("first", range(0, 200, 10))
+def test_waiting_kernels_as_ptx(first, tmp_path):
+    """Few at a time: from PTX, each call through a pointer gets a copy of every function that waits."""
+    results = DIVERGENCE.run(VALID_DIVERGENT_SEEDS[first : first + 10], tmp_path, STACKED)
+    assert differing(results, DIVERGENCE.recorded()) == []
 
 
 @pytest.mark.slow
