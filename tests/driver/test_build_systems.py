@@ -35,16 +35,31 @@ def project(tmp_path):
     return shell
 
 
+def own_sccache_server():
+    """Commands that start one for the rest of a script. Parallel compiles would race to start it."""
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    return (
+        f"export SCCACHE_DIR=$PWD/cache SCCACHE_SERVER_PORT={port}; sccache --start-server >&2; "
+        "trap 'sccache --stop-server >&2' EXIT; "
+    )
+
+
 @pytest.mark.parametrize(
     "commands",
     [
         "cmake -B build -G Ninja && cmake --build build",
         "cmake -S find_cuda -B build -Wno-dev && cmake --build build",
-        "meson setup build && meson compile -C build",
     ],
 )
 def test_builds(project, commands):
     project(commands)
+
+
+def test_meson(project):
+    """It uses sccache wherever that is installed."""
+    server = own_sccache_server() if shutil.which("sccache") else ""
+    project(f"{server}meson setup build && meson compile -C build")
 
 
 @pytest.mark.skipif(not Path("/usr/bin/cmake").exists(), reason="the system has no CMake of its own")
@@ -78,12 +93,9 @@ def test_ccache(project):
 
 @pytest.mark.skipif(not shutil.which("sccache"), reason="sccache is not installed")
 def test_sccache(project):
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        port = unused.getsockname()[1]
     build = "make -s NVCC='sccache nvcc'"
     statistics = project(
-        f"export SCCACHE_DIR=$PWD/cache SCCACHE_SERVER_PORT={port}; trap 'sccache --stop-server >&2' EXIT; "
-        "sed -i 's/-dc/-rdc=true -c/' Makefile; "
+        f"{own_sccache_server()}sed -i 's/-dc/-rdc=true -c/' Makefile; "
         f"{build}; rm -r build; {build}; sccache --show-stats --stats-format=json"
     )
     assert sum(json.loads(statistics)["stats"]["cache_hits"]["counts"].values()) == 2
