@@ -13,19 +13,11 @@ from ..syntax.scalars import ADDRESS_SPACES, pointer_type
 from ..syntax.symbols import Callee, Register, Symbol, Variable
 from ..syntax.tree import Group, Name, Number, Operand
 from .checker import Body, CheckedModule, Global
+from .services import SERVICES
 
 _HEADER = """target datalayout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"
 target triple = "nvptx64-nvidia-cuda"
 """
-# What the GPU's driver gives to PTX: the result and the parameters of each.
-_SERVICES = {
-    "vprintf": ("i32", ["ptr", "ptr"]),
-    "malloc": ("ptr", ["i64"]),
-    "free": ("void", ["ptr"]),
-    "__assertfail": ("void", ["ptr", "ptr", "i32", "ptr", "i64"]),
-    "__cuda_syscall_aligned_malloc": ("ptr", ["i64", "i64"]),
-    "cudaGraphSetConditional": ("void", ["i64", "i32"]),
-}
 # The attribute of a declaration that only another PTX module can define, since C passes arguments otherwise.
 EXTERNAL = "ptx-external"
 # An access at zero must fault, and not be dropped.
@@ -37,11 +29,11 @@ def emit_module(module: CheckedModule, target: LoweringTarget, is_alone: bool = 
     unit = Unit(target)
     for name, function in module.declared.items():
         count = len(function.results) + len(function.parameters)
-        is_external = name not in module.bodies and name not in _SERVICES
+        is_external = name not in module.bodies and name not in SERVICES
         unit.declarations[name] = (
             f'declare void @"{name}"({", ".join(["ptr"] * count)}) "{EXTERNAL}"' if is_external else ""
         )
-        if name in _SERVICES and name not in module.bodies:
+        if name in SERVICES and name not in module.bodies:
             del unit.declarations[name]
     unit.definitions += [_variable(each, is_alone) for each in module.variables.values()]
     for body in module.bodies.values():
@@ -132,7 +124,7 @@ class _FunctionEmitter(Emitter):
             for groups in (op.operands[:position], op.operands[position:])
         )
         pointers = [self._pass(op, operand) for operand in results + arguments]
-        if target.name in _SERVICES and target.name not in self._module.bodies:
+        if target.name in SERVICES and target.name not in self._module.bodies:
             self._call_service(op, target.name, pointers)
         elif isinstance(target.symbol, Callee):
             self.ir.call_pointer(self.variable_pointer(target.symbol), *pointers)
@@ -160,7 +152,7 @@ class _FunctionEmitter(Emitter):
         return copy
 
     def _call_service(self, op: Operation, name: str, pointers: list[Value]) -> None:
-        returns, types = _SERVICES[name]
+        returns, types = SERVICES[name]
         has_result = returns != "void"
         if len(pointers) != has_result + len(types):
             raise op.unsupported(f"this declaration of '{name}'")

@@ -6,6 +6,7 @@ from typing import Any
 
 from scalepy.analysis import call_graph, interface
 from scalepy.formats.symbols import demangle
+from scalepy.inline_ptx.modules.services import SERVICES
 from scalepy.ir import Function, GlobalValue, Linkage, Module
 from scalepy.ir.spaces import SHARED
 from scalepy.passes.cuda import (
@@ -22,7 +23,7 @@ from .settings import Settings
 
 _FLOAT_MODES = ("fast_math", "flush_denormals", "approximate_division", "approximate_sqrt")
 # What LLVM, our libraries or the driver may supply.
-_SUPPLIED = ("llvm.", "__", "vprintf", "malloc", "free", "cudaGraphSetConditional")
+_SUPPLIED = ("llvm.", "__", *SERVICES)
 
 
 @dataclass(frozen=True)

@@ -208,11 +208,12 @@ class Module(Handle):
             raise ScalepyError("\n".join(errors))
 
     def define(self, name: str, text: str) -> Function:
-        """Takes in a linkonce function from the text of a module."""
-        other = Module.parse(text)
-        (definition,) = other.definitions
-        self.add_function(name, definition.value_type)
-        self.link(other)
+        """Takes in a linkonce function from the text of a module, unless it is here already."""
+        if not self.function(name):
+            other = Module.parse(text)
+            (definition,) = other.definitions
+            self.add_function(name, definition.value_type)
+            self.link(other)
         defined = self.function(name)
         assert defined
         return defined

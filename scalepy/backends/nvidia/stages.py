@@ -12,6 +12,7 @@ from scalepy.backends.settings import Settings
 from scalepy.formats import fatbin
 from scalepy.formats.diagnostics import raise_errors
 from scalepy.inline_ptx.checking.checker import Dialect
+from scalepy.inline_ptx.modules.services import SERVICES
 from scalepy.ir import Machine, Module, Opcode
 from scalepy.passes.cuda import internalize, optimize, set_float_modes
 from scalepy.passes.ptx import lower_inline_asm
@@ -37,10 +38,6 @@ from .passes import (
     widen_copies,
 )
 
-_PROVIDED_BY_THE_DRIVER = (
-    *("vprintf", "__assertfail", "malloc", "free"),
-    *("__cuda_syscall_aligned_malloc", "cudaGraphSetConditional"),
-)
 _FOREIGN = ("llvm.amdgcn.", "__builtin_amdgcn_")
 # Variants are made by building the whole image again, which must not keep a processor busy for long.
 _MOST_SOURCE_BYTES = 1 << 20
@@ -85,7 +82,7 @@ class NvidiaCompilation(Compilation):
         self.warnings = lower_inline_asm.check(self._reader)
         self.warnings += shared_limit.check(module, target)
         if not settings.is_relocatable:
-            provided = [*_PROVIDED_BY_THE_DRIVER, *(each.name for each in interface.device_runtime(module))]
+            provided = [*SERVICES, *(each.name for each in interface.device_runtime(module))]
             self.warnings += unresolved.run(module, settings.is_linked, _FOREIGN, provided)
         raise_errors(self.warnings)
         widen_copies.run(module)
@@ -175,9 +172,7 @@ def _allows_short_pointers(module: Module) -> bool:
     """LLVM aborts on them where a device function takes a structure, so only plain kernels get them."""
     has_fixed_stack = all(each.operand(0).is_constant for each in module.instructions(Opcode.ALLOCA))
     is_closed = all(
-        each.is_intrinsic or each.name in _PROVIDED_BY_THE_DRIVER
-        for each in module.functions
-        if each.is_declaration
+        each.is_intrinsic or each.name in SERVICES for each in module.functions if each.is_declaration
     )
     return has_fixed_stack and is_closed and module.definitions == module.kernels
 

@@ -65,14 +65,13 @@ def run(module: Module) -> None:
     if not calls:
         return
     steps = (_STEP.format(term=term, odd=2 * term + 1, following=term + 1) for term in range(_TERMS)[::-1])
-    wrapper = module.add_function(_NAME, library.value_type)
+    wrapper = module.define(_NAME, _TEXT.format(name=_NAME, terms=_TERMS, steps="".join(steps)))
     for call in calls:
         call.replace_operand(library, wrapper)
         # As std::log does. With the series in it, LLVM would find it too long to inline.
         only_passes_on = len(call.function.instructions()) == 2
         if only_passes_on and not call.function.has_attribute("noinline"):
             call.function.add_attribute("alwaysinline")
-    module.link(Module.parse(_TEXT.format(name=_NAME, terms=_TERMS, steps="".join(steps))))
 
 
 def _is_optimized(function: Function) -> bool:

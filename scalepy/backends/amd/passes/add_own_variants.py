@@ -11,6 +11,8 @@ from scalepy.backends.amd.indexing import indexed_accesses
 from scalepy.formats.fatbin import Condition, ConditionKind, Variant
 from scalepy.ir import Function, Instruction, Machine, Module, Opcode, TypeKind, Value, ir_pass, kernel_copies
 
+from .flush_atomic_sums import IGNORES_MODE
+
 SUFFIX = "$own"
 # A variant doubles the time to generate a kernel's code.
 _MOST_INSTRUCTIONS = 10_000
@@ -65,5 +67,5 @@ def _helped(module: Module, machine: Machine, kernel: Function) -> dict[Instruct
 
 def _gives_the_same(atomic: Instruction) -> bool:
     """Other GPUs need not see it, and it has no denormal floats that only one of its forms may flush."""
-    may_flush = atomic.type.kind is TypeKind.FLOAT and not atomic.metadata("amdgpu.ignore.denormal.mode")
+    may_flush = atomic.type.kind is TypeKind.FLOAT and not atomic.metadata(IGNORES_MODE)
     return not may_flush and (atomic.has_scope("agent") or atomic.has_scope("workgroup"))

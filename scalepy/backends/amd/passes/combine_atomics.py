@@ -101,4 +101,4 @@ def _routine(module: Module, addition: Value) -> Function:
     real, width = _FLOATS[addition.type.kind]
     name = f"scalepy.add_in_turn.{real}"
     text = _IN_TURN.format(name=name, real=real, word=f"i{width}", bytes=width // 8)
-    return module.function(name) or module.define(name, text)
+    return module.define(name, text)

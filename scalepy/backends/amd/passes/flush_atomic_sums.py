@@ -9,6 +9,8 @@ from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind,
 from scalepy.ir.enums import Ordering, Update
 from scalepy.ir.spaces import GENERIC, GLOBAL
 
+# The mark of a sum that gives the same whether or not its instruction flushes.
+IGNORES_MODE = "amdgpu.ignore.denormal.mode"
 _SCOPES = ("agent", "workgroup", "")
 _ORDERINGS = {
     Ordering.MONOTONIC: "monotonic",
@@ -32,8 +34,7 @@ entry:
   %is_plain = or i1 %is_large, %is_shared
   br i1 %is_plain, label %plain, label %small
 plain:
-  %before = atomicrmw fadd {pointer} %place, float %term {scope} {ordering},
-      !amdgpu.ignore.denormal.mode !{{}}
+  %before = atomicrmw fadd {pointer} %place, float %term {scope} {ordering}, !{mark} !{{}}
   br label %done
 small:
   {flush_term}
@@ -83,8 +84,9 @@ def _routine(module: Module, sum: Instruction) -> Function:
         pointer=pointer,
         scope=f'syncscope("{scope}")',
         ordering=ordering,
+        mark=IGNORES_MODE,
         is_shared=_IS_SHARED[pointer.address_space],
         is_relaxed=int(sum.is_relaxed),
         **{f"flush_{each}": _FLUSH.format(each) for each in ("term", "old", "sum")},
     )
-    return module.function(name) or module.define(name, text)
+    return module.define(name, text)
