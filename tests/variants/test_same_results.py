@@ -38,7 +38,8 @@ def specialized(command, device, folder):
     done = support.scalepy("specialize", env=os.environ | settings)
     assert done.returncode == 0, done.stderr
     images = [fatbin.unpack(each.read_bytes())[0] for each in (folder / "cache").glob("*-sm_*.fatbin")]
-    assert any(kernel.variants for image in images for kernel in image.kernels)
+    varied = [kernel for image in images for kernel in image.kernels]
+    assert any(each.symbol != kernel.name for kernel in varied for each in kernel.variants)
     return settings
 
 
@@ -55,7 +56,7 @@ def test_random_kernels_with_arguments(tmp_path, device, seeds, flags):
 def test_random_kernels_whose_threads_part_and_meet(tmp_path, device, seeds):
     teamwork.write(seeds, tmp_path)
     program = build(HERE / "teamwork.cu", tmp_path, device, ["-w"])
-    general = support.output_of([program], device, {"SCALEPY_SHORTCUTS": "0"})
+    general = support.output_of([program, "all"], device, {"SCALEPY_SHORTCUTS": "0"})
     assert len(general.split()) == len(seeds)
     assert support.output_of([program, "all"], device, specialized([program], device, tmp_path)) == general
     assert any((tmp_path / "cache").glob("*.standings"))
