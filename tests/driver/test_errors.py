@@ -1,6 +1,8 @@
 """Bad input gives one clear message, a failing status, no traceback and no output."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -45,6 +47,20 @@ def test_message(tmp_path, source, arguments, message):
     assert done.stderr.count("error:") == 1
     assert "Traceback" not in done.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["a.cu"]
+
+
+def test_a_step_that_is_stopped_as_it_starts_prints_nothing():
+    script = """if True:
+        import os, signal, sys
+        from scalepy.toolchain.system.processes import Children
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        os.register_at_fork(after_in_child=lambda: signal.raise_signal(signal.SIGTERM))
+        children = Children()
+        children.start("step", lambda: 0)
+        print(children.wait())
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("('step', -15, b'')\n", "")
 
 
 def test_a_failed_compile_keeps_the_earlier_output(tmp_path):

@@ -79,7 +79,13 @@ def _file_in_memory() -> int:
 
 
 def _fork(work: Callable[[], int], log: int, lifelines: list[int]) -> int:
-    process = os.fork()
+    # A copy that is stopped as it starts must not run this process's handler.
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM})
+    try:
+        if (process := os.fork()) == 0:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
     if process == 0:
         for lifeline in lifelines:
             os.close(lifeline)
@@ -94,7 +100,6 @@ def _run_forked(work: Callable[[], int], log: int) -> NoReturn:
     try:
         os.setpgid(0, 0)
         os.dup2(log, 2)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
         status = work()
     except BaseException:
         sys.excepthook(*sys.exc_info())
