@@ -64,7 +64,8 @@ def chosen(play, served, tmp_path):
 @pytest.mark.parametrize(
     ("launch", "function"),
     [
-        *((launch, APART) for launch in ("usual", "moved", "unused", "raised")),
+        *((launch, APART) for launch in ("usual", "moved", "unused", "raised", "dependent")),
+        *((launch, GENERAL) for launch in ("cooperative", "clustered")),
         *((launch, FIXED) for launch in ("shared", "end", "unknown")),
         *(
             (launch, GENERAL)

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <map>
 #include <string>
 
 struct Fields {
@@ -29,6 +30,12 @@ extern "C" __global__ void sum_rows(float *to, int length) {
 constexpr int length = 1 << 22;
 volatile sig_atomic_t heard_of_child = false;
 
+std::map<std::string, cudaLaunchAttribute> attributes = {
+    {"dependent", {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+                   .val = {.programmaticStreamSerializationAllowed = 1}}},
+    {"cooperative", {.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}}},
+    {"clustered", {.id = cudaLaunchAttributeClusterDimension, .val = {.clusterDim = {2, 1, 1}}}}};
+
 cudaError_t launch(const std::string &how, float *first, float *second) {
   float *to = first, *from = second + 8, factor = 3;
   dim3 grid(length / 128), block(128);
@@ -50,6 +57,10 @@ cudaError_t launch(const std::string &how, float *first, float *second) {
   if (how == "captured")
     cudaStreamCreate(&stream), cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   if (how == "raised") cudaFuncSetAttribute(shift, cudaFuncAttributeMaxDynamicSharedMemorySize, 64 << 10);
+  if (const auto found = attributes.find(how); found != attributes.end()) {
+    const cudaLaunchConfig_t shape{grid, block, 0, stream, &found->second, 1};
+    return cudaLaunchKernelEx(&shape, shift, to, from, count, factor, fields);
+  }
   shift<<<grid, block, how == "raised" || how == "too_much" ? 64 << 10 : 0, stream>>>(to, from, count, factor,
                                                                                       fields);
   return cudaGetLastError();

@@ -299,6 +299,43 @@ def test_fix_launch_values():
     assert holds(printed(module), "ptr align 16 %to", *stores)
 
 
+@pytest.mark.parametrize(
+    ("known", "relied_on", "result"),
+    [
+        (Facts.that(ARGUMENTS, 64, 0), Facts.that(ARGUMENTS, 64, 0), "true"),
+        (
+            Facts.that(ARGUMENTS + 5, 8, 0x7F),
+            Facts(1 << 8 * ARGUMENTS + 46, 1 << 8 * ARGUMENTS + 46),
+            "false",
+        ),
+        (Facts.that(ARGUMENTS + 1, 56, 0), Facts(), "%is_null"),
+    ],
+)
+@pytest.mark.parametrize("is_field", [False, True])
+def test_a_variant_knows_whether_a_pointer_is_null(known, relied_on, result, is_field):
+    body = (
+        "%p = load ptr, ptr %fields\n" * is_field
+        + "%is_null = icmp eq ptr %p, null\nstore i1 %is_null, ptr %p"
+    )
+    module, variant, _ = kernel(body, "ptr byval([8 x i8]) align 8 %fields" if is_field else "ptr %p")
+    assert fix_launch_values.fix_arguments(module, variant, known) == relied_on
+    assert f"store i1 {result}, ptr %p" in printed(module)
+    assert (" !align " in printed(module)) == (is_field and result == "true")
+
+
+@pytest.mark.parametrize(
+    ("text", "may_wait"),
+    [
+        ("griddepcontrol.wait;", False),
+        ("cp.async.wait_all;", False),
+        ("griddepcontrol.wait; membar.gl;", True),
+    ],
+)
+def test_what_hears_no_other_block_may_gain_registers_but_keeps_its_order(text, may_wait):
+    _, variant, behaviour = kernel(f'call void asm sideeffect "{text}", ""()')
+    assert (behaviour.may_wait(variant), behaviour.is_transparent(variant)) == (may_wait, False)
+
+
 COPY = "%v = load i32, ptr %from\nstore i32 %v, ptr %to\n"
 EITHER = "%c = icmp eq i32 %v, 0\n%p = select i1 %c, ptr %to, ptr {}\nstore i32 0, ptr %p"
 
@@ -488,7 +525,7 @@ def test_place_fragments(pointer, space):
     module, variant, behaviour = kernel(body, "ptr %to, i1 %c, ptr byval([256 x i8]) %fields", SHARED)
     place_fragments.run(module)
     assert f"call i32 {load}.p{space}(" in printed(module)
-    assert behaviour.may_wait(variant) and not behaviour.may_wait(variant, knows_matrices=True)
+    assert not behaviour.is_transparent(variant) and not behaviour.may_wait(variant)
 
 
 def test_only_a_variants_plain_loads_get_its_hint():

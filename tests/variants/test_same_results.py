@@ -1,19 +1,12 @@
 """On NVIDIA's back end, programs give the same with their variants as without."""
 
-import os
-from pathlib import Path
-
 import pytest
 
-from scalepy.formats import fatbin
 from tests import support
 from tests.recordings.suites import DIFFERENTIAL, FRAGMENTS
 from tests.support import STACKED
 from tests.variants import kernels, teamwork
-
-HERE = Path(__file__).parent
-# The emulator gets the fewest for which every rival is built.
-MOST_THREADS = {"nvidia": 1 << 22, STACKED: (1 << 19) + 4096}
+from tests.variants.building import HERE, MOST_THREADS, build, specialized
 
 
 def cases(count, step):
@@ -22,25 +15,6 @@ def cases(count, step):
         for device in MOST_THREADS
         for first in range(0, count, step)
     ]
-
-
-def build(source, folder, device, flags):
-    support.skip_without(device)
-    flags = [f"-I{folder}", f"-DMOST_THREADS={MOST_THREADS[device]}", *flags]
-    return support.build(source, folder / "program", [device], flags)
-
-
-def specialized(command, device, folder):
-    """Makes variants for all that a command launches. Gives the settings under which it uses them."""
-    (folder / "cache").mkdir(mode=0o700)
-    settings = {"SCALEPY_CACHE": str(folder / "cache")}
-    support.output_of(command, device, settings | {"SCALEPY_SHORTCUTS": "all"})
-    done = support.scalepy("specialize", env=os.environ | settings)
-    assert done.returncode == 0, done.stderr
-    images = [fatbin.unpack(each.read_bytes())[0] for each in (folder / "cache").glob("*-sm_*.fatbin")]
-    varied = [kernel for image in images for kernel in image.kernels]
-    assert any(each.symbol != kernel.name for kernel in varied for each in kernel.variants)
-    return settings
 
 
 @pytest.mark.parametrize("flags", [[], ["--use_fast_math"], ["-fmad=false", "-ftz=true"]], ids=" ".join)

@@ -18,6 +18,7 @@ _ARITHMETIC = """
 """
 _ARITHMETIC_OPCODES = frozenset(_ARITHMETIC.split())
 _MEETING_OPCODES = frozenset(("activemask", "bar", "barrier", "match", "redux", "shfl", "vote"))
+_OPAQUE_OPCODES = frozenset(("cp", "griddepcontrol", "ldmatrix", "mma", "movmatrix", "prefetch", "stmatrix"))
 _IR_FLOATS = frozenset(("f16", "f16x2", "f32", "f32x2", "f64"))
 # All arithmetic on these is inline PTX.
 _PTX_FLOATS = frozenset(("bf16", "bf16x2"))
@@ -43,6 +44,7 @@ class Effect(Enum):
     NONE = auto()  # its result follows from its arguments, or from the thread's place in the launch
     TRANSFER = auto()  # it copies or fills memory
     MEETING = auto()  # with other threads of the block, or it reads its place among those of its warp
+    OPAQUE = auto()  # it may reach memory and meet, but hears nothing from other blocks of its launch
     UNKNOWN = auto()
 
 
@@ -68,6 +70,8 @@ class Behaviour:
         name = callee.name
         if name.startswith(_MEETINGS):
             return Effect.MEETING
+        if name.startswith(MATRIX_PREFIX):
+            return Effect.OPAQUE
         if name.startswith(_TRANSFERS):
             return Effect.TRANSFER if call.arguments[-1].constant_integer == 0 else Effect.UNKNOWN
         if name.startswith(REGISTER_PREFIX):
@@ -102,17 +106,18 @@ class Behaviour:
             )
         return self._pure[function]
 
-    def may_wait(self, kernel: Function, knows_matrices: bool = False) -> bool:
-        """Whether it can hear from another block, another kernel or the host.
-
-        WMMA's calls hear nothing, but count unless the caller knows that they meet and reach memory.
-        """
-        unknown = (call for call in kernel.instructions(Opcode.CALL) if self.effect(call) is Effect.UNKNOWN)
+    def may_wait(self, kernel: Function) -> bool:
+        """Whether it can hear from another block, the host, or a kernel that runs beside it."""
         return (
             bool(kernel.instructions(Opcode.FENCE))
             or any(map(_listens, addresses.accesses(kernel)))
-            or any(not (knows_matrices and call.callee.name.startswith(MATRIX_PREFIX)) for call in unknown)
+            or Effect.UNKNOWN in map(self.effect, kernel.instructions(Opcode.CALL))
         )
+
+    def is_transparent(self, kernel: Function) -> bool:
+        """Whether passes can see all its accesses and meetings, and so may reorder them."""
+        effects = map(self.effect, kernel.instructions(Opcode.CALL))
+        return Effect.OPAQUE not in effects and not self.may_wait(kernel)
 
     def approximates(self, instruction: Instruction) -> bool:
         """Whether a compiler that works it out may get another result than the GPU."""
@@ -199,6 +204,8 @@ def _may_be_fused(statement: CheckedStatement, types: frozenset[str]) -> bool:
 def _effect_of(statement: CheckedStatement) -> Effect:
     opcodes = {each.opcode for each in statement.instructions} - _ARITHMETIC_OPCODES
     names_only_registers = all(isinstance(symbol, Register | Label) for symbol in statement.used)
-    if not statement.instructions or not names_only_registers or not opcodes <= _MEETING_OPCODES:
+    if not statement.instructions or not names_only_registers or opcodes - _MEETING_OPCODES - _OPAQUE_OPCODES:
         return Effect.UNKNOWN
+    if opcodes & _OPAQUE_OPCODES:
+        return Effect.OPAQUE
     return Effect.MEETING if opcodes else Effect.NONE

@@ -40,7 +40,7 @@ from .passes import (
 
 _FOREIGN = ("llvm.amdgcn.", "__builtin_amdgcn_")
 # Variants are made by building the whole image again, which must not keep a processor busy for long.
-_MOST_SOURCE_BYTES = 1 << 20
+_MOST_SOURCE_BYTES = 4 << 20
 
 
 class NvidiaCompilation(Compilation):

@@ -22,7 +22,7 @@ def of(module: Module, kernel: Function, behaviour: Behaviour) -> Tie:
     meetings = behaviour.meetings(kernel)
     barriers = [each for each in meetings if not behaviour.is_within_warp(each)]
     has_fixed_stack = all(each.operand(0).is_constant for each in kernel.instructions(Opcode.ALLOCA))
-    if behaviour.may_wait(kernel) or kernel.has_attribute("nvvm.reqntid") or not has_fixed_stack:
+    if not behaviour.is_transparent(kernel) or kernel.has_attribute("nvvm.reqntid") or not has_fixed_stack:
         return Tie.LAUNCH
     if not all(map(_is_for_all, barriers)) or _may_poll(kernel):
         return Tie.LAUNCH

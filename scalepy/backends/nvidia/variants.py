@@ -62,7 +62,7 @@ class Specializer:
     def for_launches(self, kernel: Function, facts: Facts, rivalry: Rivalry | None) -> list[Variant]:
         """The best first, each before its rivals. The facts must include the block's shape."""
         fixed, used = self._fixed(kernel, facts)
-        shape, may_wait = Shape.of(facts), self._behaviour.may_wait(kernel, knows_matrices=True)
+        shape, may_wait = Shape.of(facts), self._behaviour.may_wait(kernel)
         limits = _register_limits(may_wait, shape)
         separated = self._copy(fixed)
         distinct = separate_pointers.run(self._module, separated, self._behaviour)

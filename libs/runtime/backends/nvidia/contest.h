@@ -28,6 +28,8 @@ class Contest {
     return status;
   }
 
+  size_t best() const { return best_; }
+
   // Takes in the bouts that have ended, and gives up the rest. The context must be the current one.
   void close();
 

@@ -4,21 +4,33 @@ namespace scalepy::nvidia {
 
 using fatbin::Condition;
 
+namespace {
+
+bool always_holds(const Condition &condition, Words words) {
+  const uint32_t bits = condition.value, mask = condition.value >> 32;
+  switch (condition.kind) {
+    case Condition::Kind::bits:
+      return condition.parameter < words.size() && (words[condition.parameter] & mask) == bits;
+    case Condition::Kind::sized:
+    case Condition::Kind::lean: return true;  // tested when the variant is loaded
+    default: return false;                    // a rival is never chosen by itself, and some are for AMD
+  }
+}
+
+}  // namespace
+
+bool always_fits(Words words, const fatbin::Variant &variant) {
+  return std::ranges::all_of(variant.conditions, [&](const auto &each) { return always_holds(each, words); });
+}
+
 bool Occasion::fits(const fatbin::Variant &variant) {
   return std::ranges::all_of(variant.conditions, [this](const Condition &each) { return holds(each); });
 }
 
 bool Occasion::holds(const Condition &condition) {
+  if (condition.kind != Condition::Kind::distinct) return always_holds(condition, words_);
   const uint32_t low = condition.value, high = condition.value >> 32;
-  switch (condition.kind) {
-    case Condition::Kind::bits:
-      return condition.parameter < words_.size() && (words_[condition.parameter] & high) == low;
-    case Condition::Kind::distinct:
-      return is_outside(condition.parameter, low, high & 1) && is_outside(low, condition.parameter, high & 2);
-    case Condition::Kind::sized:
-    case Condition::Kind::lean: return true;  // tested when the variant is loaded
-    default: return false;                    // a rival is never chosen by itself, and the rest are for AMD
-  }
+  return is_outside(condition.parameter, low, high & 1) && is_outside(low, condition.parameter, high & 2);
 }
 
 // The start of one allocation may be meant as the end of the one before it, if the kernel counts down.

@@ -29,4 +29,7 @@ class Occasion {
   std::vector<Extent> extents_;
 };
 
+// Whatever is allocated by the time of the launch.
+bool always_fits(Words words, const fatbin::Variant &variant);
+
 }  // namespace scalepy::nvidia

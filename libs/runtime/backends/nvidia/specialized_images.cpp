@@ -73,8 +73,8 @@ void Specialization::read_stored(const std::string &path, unsigned gpu) {
   });
 }
 
-void Specialization::note(const fatbin::Kernel &kernel, Words launch) {
-  if (!binary_.empty() && add_to_group(kernel, launch))
+void Specialization::note(const fatbin::Kernel &kernel, Words launch, Launched how) {
+  if (!binary_.empty() && add_to_group(kernel, launch, how))
     request_soon(source_id_, [this] { return request(); });
 }
 
@@ -95,7 +95,7 @@ void Specialization::note_unrivalled(const fatbin::Kernel &kernel, const fatbin:
 }
 
 // Returns whether that changes the request.
-bool Specialization::add_to_group(const fatbin::Kernel &kernel, Words launch) {
+bool Specialization::add_to_group(const fatbin::Kernel &kernel, Words launch, Launched how) {
   std::lock_guard lock(mutex_);
   std::vector<Group> &groups = groups_[&kernel];
   size_t index = 0;
@@ -123,8 +123,10 @@ bool Specialization::add_to_group(const fatbin::Kernel &kernel, Words launch) {
   double threads = 1;
   for (const uint32_t size : launch.first(first_argument_word)) threads *= size;
   group.threads += threads;
-  group.wants_rivals = wants_all_ || ++group.launches >= launches_for_rivals;
-  group.wants_variant = wants_all_ || group.launches >= busy_launches || group.threads >= busy_threads;
+  group.launches += how == Launched::directly;
+  group.wants_rivals = wants_all_ || group.launches >= launches_for_rivals;
+  group.wants_variant |= wants_all_ || how == Launched::in_graph || group.launches >= busy_launches ||
+                         group.threads >= busy_threads;
   return wanted != std::pair(group.wants_variant, group.wants_rivals) || (has_changed && group.wants_variant);
 }
 

@@ -11,6 +11,9 @@
 
 namespace scalepy::nvidia {
 
+// A graph is taken to be launched again, but its kernels cannot be timed.
+enum class Launched { directly, in_graph };
+
 // One for each source and target, however often that is loaded. It lasts as long as the process.
 class Specialization {
  public:
@@ -29,7 +32,7 @@ class Specialization {
 
   Standings &standings() { return *standings_; }
 
-  void note(const fatbin::Kernel &kernel, Words launch);
+  void note(const fatbin::Kernel &kernel, Words launch, Launched how);
   void note_unrivalled(const fatbin::Kernel &kernel, const fatbin::Variant &variant, uint64_t launches);
 
  private:
@@ -41,7 +44,7 @@ class Specialization {
   };
 
   void read_stored(const std::string &path, unsigned gpu);
-  bool add_to_group(const fatbin::Kernel &kernel, Words launch);
+  bool add_to_group(const fatbin::Kernel &kernel, Words launch, Launched how);
   std::string request();
 
   uint64_t source_id_;

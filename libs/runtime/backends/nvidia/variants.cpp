@@ -1,44 +1,14 @@
 #include "backends/nvidia/variants.h"
 
-#include <atomic>
-#include <unordered_set>
-
-#include "backends/nvidia/occasion.h"
-#include "backends/nvidia/teams.h"
+#include "backends/nvidia/varied_graphs.h"
+#include "backends/nvidia/varied_kernels.h"
 #include "interface/backend.h"
-#include "interface/handles.h"
 #include "os/background.h"
 
 namespace scalepy::nvidia {
 namespace {
 
-constinit const Drivers *without_variants = nullptr;
-const Driver &plain() { return without_variants->tables[0]; }
-
-struct VariedModule {
-  Specialization &specialization;
-  unsigned long long context = 0;
-  std::unordered_map<std::string_view, const fatbin::Kernel *> kernels = {};
-  std::unordered_set<std::string_view> hidden = {};  // the variants' symbols
-  std::mutex loading = {};
-};
-
-struct VariedKernel {
-  std::shared_ptr<VariedModule> module;
-  const fatbin::Kernel &kernel;
-  std::list<Team> teams = {};
-  std::atomic<bool> is_pinned = false;  // it has a setting that its variants have not
-};
-
-using VariedModules = Handles<VariedModule>;
-using VariedKernels = Handles<VariedKernel>;
-
 // Launches
-
-bool is_current(const VariedModule &module) {
-  unsigned long long context;
-  return plain().CtxGetId(nullptr, &context) == CUDA_SUCCESS && context == module.context;
-}
 
 template <int Table> bool may_capture(CUstream stream) {
   if (stream == CU_STREAM_LEGACY || (!stream && Table == 0)) return false;
@@ -50,9 +20,8 @@ template <int Table> bool may_capture(CUstream stream) {
 // `start` launches a function with a shape.
 template <int Table, class Start>
 CUresult launch_best(CUfunction function, const CUlaunchConfig &shape, void **arguments, Start start) {
-  const auto varied = the<VariedKernels>().find(function);
-  if (!varied || varied->is_pinned || !is_current(*varied->module) || may_capture<Table>(shape.hStream))
-    return start(function, shape);
+  const auto varied = find_varied(function);
+  if (!varied || may_capture<Table>(shape.hStream)) return start(function, shape);
   const LaunchWords words(shape, varied->kernel, arguments);
   Occasion occasion(plain(), words.all());
   Specialization &specialization = varied->module->specialization;
@@ -70,7 +39,8 @@ CUresult launch_best(CUfunction function, const CUlaunchConfig &shape, void **ar
     return team.contest ? team.contest->launch(table, shape.hStream, start_member) : start_member(0);
   }
   const CUresult status = start(function, shape);
-  if (status == CUDA_SUCCESS && !was_foreseen) specialization.note(varied->kernel, words.all());
+  if (status == CUDA_SUCCESS && !was_foreseen)
+    specialization.note(varied->kernel, words.all(), Launched::directly);
   return status;
 }
 
@@ -88,11 +58,26 @@ void launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsign
   check(extra ? start(function, shape) : launch_best<Table>(function, shape, arguments, start));
 }
 
-// Clusters, cooperation and dependent launches are for the general kernel.
+// Whether it means the same for any code and any grid.
+bool suits_variants(const CUlaunchAttribute &attribute) {
+  switch (attribute.id) {
+    case CU_LAUNCH_ATTRIBUTE_IGNORE:
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
+    case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION:
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
+    case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return true;
+    case CU_LAUNCH_ATTRIBUTE_COOPERATIVE: return !attribute.value.cooperative;
+    default: return false;
+  }
+}
+
 template <int Table>
 void launch_kernel_ex(const CUlaunchConfig *shape, CUfunction function, void **arguments, void **extra) {
   const Driver &driver = without_variants->tables[Table];
-  if (!shape || shape->numAttrs != 0 || extra)
+  if (!shape || extra || (shape->numAttrs && !shape->attrs) ||
+      !std::ranges::all_of(std::span(shape->attrs, shape->numAttrs), suits_variants))
     return check(driver.LaunchKernelEx(shape, function, arguments, extra));
   check(launch_best<Table>(function, *shape, arguments, [&](CUfunction chosen, const CUlaunchConfig &own) {
     return driver.LaunchKernelEx(&own, chosen, arguments, nullptr);
@@ -104,7 +89,7 @@ void launch_kernel_ex(const CUlaunchConfig *shape, CUfunction function, void **a
 // Another context's events may have gone with it.
 void close_contests(VariedKernel &kernel) {
   for (Team &team : kernel.teams) {
-    if (team.contest && is_current(*kernel.module)) team.contest->close();
+    if (team.contest && kernel.module->is_current()) team.contest->close();
   }
 }
 
@@ -180,16 +165,16 @@ void unload_varied(CUmodule handle) {
   check(plain().ModuleUnload(handle));
 }
 
-template <class Apply> void apply_to_all(CUfunction function, bool suits_variants, Apply apply) {
+template <class Apply> void apply_to_all(CUfunction function, bool is_for_variants, Apply apply) {
   check(apply(function));
   const auto varied = the<VariedKernels>().find(function);
-  if (!varied || !is_current(*varied->module)) suits_variants = false;
+  if (!varied || !varied->module->is_current()) is_for_variants = false;
   const auto succeeds = [&](const Team &team) {
     return std::ranges::all_of(team.members, [&](const Member &each) {
       return !each.function || apply(each.function) == CUDA_SUCCESS;
     });
   };
-  if (varied && !(suits_variants && std::ranges::all_of(varied->teams, succeeds))) varied->is_pinned = true;
+  if (varied && !(is_for_variants && std::ranges::all_of(varied->teams, succeeds))) varied->is_pinned = true;
 }
 
 void set_function_attribute(CUfunction function, CUfunction_attribute attribute, int value) {
@@ -228,6 +213,7 @@ void add_variants(const Drivers &vendor, Drivers &own) {
   without_variants = &vendor;
   add_launches<0>(own);
   add_launches<1>(own);
+  add_graph_variants(own);
   for (Driver &table : own.tables) {
     table.CtxDestroy = end_context<&Driver::CtxDestroy>;
     table.DevicePrimaryCtxRelease = end_context<&Driver::DevicePrimaryCtxRelease>;

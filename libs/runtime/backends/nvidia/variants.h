@@ -1,7 +1,7 @@
 // Launches a kernel's variant in its place. docs/formats.md specifies their conditions.
 //
 // A variant is loaded with its kernel, is not among the module's functions, takes the kernel's settings, and
-// is never recorded in a graph.
+// is never seen in a graph.
 #pragma once
 
 #include "backends/nvidia/specialized_images.h"

@@ -26,7 +26,7 @@ def run(module: Module, variant: Function, behaviour: Behaviour) -> None:
         for position, each in enumerate(variant.parameters, 1)
         if variant.has_attribute("noalias", position) and addresses.is_only_read(each)
     }
-    if not fixed or behaviour.may_wait(variant):
+    if not fixed or not behaviour.is_transparent(variant):
         return
     batch = _Batch(Flow(variant))
     for block in batch.flow.reverse_postorder:

@@ -1,4 +1,4 @@
-"""Puts into a variant what is known of its launches: their shape, arguments and alignment."""
+"""Puts into a variant what is known of its launches: their shape, numbers, alignment and null pointers."""
 
 import math
 import struct
@@ -9,11 +9,12 @@ from scalepy.analysis.kernel_parameters import Parameter, parameters
 from scalepy.backends.nvidia.behaviour import REGISTER_PREFIX
 from scalepy.backends.nvidia.shapes import POSITIONS, Shape
 from scalepy.formats.launches import ARGUMENTS, Facts
-from scalepy.ir import Builder, Function, Instruction, Module, Opcode, TypeKind, Value, ir_pass
+from scalepy.ir import Builder, Function, Instruction, Module, Opcode, Predicate, TypeKind, Value, ir_pass
 
 # No access is wider.
 _ALIGNMENT_BITS = 4
 _FLOAT_FORMATS = {TypeKind.FLOAT: struct.Struct("<f"), TypeKind.DOUBLE: struct.Struct("<d")}
+_EQUALITIES = (Predicate.EQ, Predicate.NE)
 _NUMBERS = (TypeKind.INTEGER, *_FLOAT_FORMATS)
 
 
@@ -22,15 +23,18 @@ def fix_arguments(module: Module, variant: Function, facts: Facts) -> Facts:
     """Returns the facts that it relies on."""
     used = Facts()
     for position, parameter in enumerate(parameters(module, variant), 1):
-        start, is_pointer = ARGUMENTS + parameter.offset, parameter.value.type.kind is TypeKind.POINTER
+        start = ARGUMENTS + parameter.offset
         if not parameter.value.users:
             continue
         if parameter.is_aggregate:
             for load, offset in list(_fields(module, parameter)):
                 used |= _fix(module, variant, load, start + offset, facts)
-        elif not is_pointer:
-            used |= _fix(module, variant, parameter.value, start, facts)
-        elif facts.value(start, _ALIGNMENT_BITS) == 0 and not variant.has_attribute("align", position):
+                if _is_aligned(load, start + offset, facts):
+                    load.set_metadata("align", [Value.integer(64, 1 << _ALIGNMENT_BITS)])
+                    used |= Facts.that(start + offset, _ALIGNMENT_BITS, 0)
+            continue
+        used |= _fix(module, variant, parameter.value, start, facts)
+        if _is_aligned(parameter.value, start, facts) and not variant.has_attribute("align", position):
             variant.add_attribute("align", 1 << _ALIGNMENT_BITS, position)
             used |= Facts.that(start, _ALIGNMENT_BITS, 0)
     return used
@@ -65,8 +69,33 @@ def _fields(module: Module, parameter: Parameter) -> Iterator[tuple[Instruction,
                 pending += [] if step is None else [(user, offset + step)]
 
 
+def _is_aligned(value: Value, offset: int, facts: Facts) -> bool:
+    return value.type.kind is TypeKind.POINTER and facts.value(offset, _ALIGNMENT_BITS) == 0
+
+
+def _fix_tests_for_null(pointer: Value, offset: int, facts: Facts) -> Facts:
+    """Its accesses stay, since one through null must still fault."""
+    null = Value.null(pointer.type)
+    tests = [
+        each
+        for each in pointer.using_instructions()
+        if each.opcode is Opcode.ICMP and each.predicate in _EQUALITIES and each.operands == [pointer, null]
+    ]
+    zero = Facts.that(offset, 64, 0)
+    is_null, ones = facts.implies(zero), facts.bits & zero.mask
+    if not tests or not (is_null or ones):
+        return Facts()
+    for test in tests:
+        test.replace(Value.integer(1, is_null == (test.predicate is Predicate.EQ)))
+    # Of an address's bits, this is the likeliest to be set in the next run too.
+    highest = 1 << ones.bit_length() >> 1
+    return zero if is_null else Facts(highest, highest)
+
+
 def _fix(module: Module, variant: Function, value: Value, offset: int, facts: Facts) -> Facts:
     type = value.type
+    if type.kind is TypeKind.POINTER:
+        return _fix_tests_for_null(value, offset, facts)
     width = type.width or 8 * module.layout.size(type)
     number = facts.value(offset, width)
     if number is None or type.kind not in _NUMBERS or width > 64:

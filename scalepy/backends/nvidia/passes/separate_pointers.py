@@ -87,7 +87,7 @@ def run(module: Module, variant: Function, behaviour: Behaviour) -> list[Conditi
 
 
 def _use_in(variant: Function, pointers: set[Value], behaviour: Behaviour) -> _Use:
-    if behaviour.may_wait(variant):
+    if not behaviour.is_transparent(variant):
         raise _UnknownError
     use, origins, negative = _Use(), _origins(variant, pointers), _maybe_negative(variant)
     for instruction in variant.instructions():
