@@ -38,3 +38,12 @@ def test_graph(served, tmp_path, how):
     if device == STACKED:
         names = [json.loads(line)["kernel"] for line in counts.read_text().splitlines()]
         assert (sum(name.startswith("stir$") for name in names), names.count("stir")) == LAUNCHES[how]
+
+
+@pytest.mark.parametrize("name", ["api/runtime_graphs", "api/launch_edges", "runtime/graph_capture"])
+@pytest.mark.parametrize("device", [pytest.param(STACKED, marks=pytest.mark.slow), "nvidia"])
+def test_program(tmp_path, device, name):
+    source = HERE.parent / "programs" / f"{name}.cu"
+    program = build(source, tmp_path, device, [])
+    printed = support.output_of(program, device, specialized(program, device, tmp_path))
+    assert printed == source.with_suffix(".expected").read_text()
