@@ -4,7 +4,8 @@
 // DOUBLE_GPUS lists compute capabilities, DOUBLE_VERSION is the driver's, and DOUBLE_INIT what cuInit
 // returns. A launch takes a millisecond, or a little less if its function is DOUBLE_FASTEST. With
 // DOUBLE_PERIOD that time rises over so many launches, again and again. DOUBLE_DELAYED lists launches, as
-// "[0][5]", that take longer. With DOUBLE_IS_BUSY no event ever passes.
+// "[0][5]", that take longer. With DOUBLE_IS_BUSY no event ever passes. Kernels have DOUBLE_REGISTERS, or as
+// many as their module was allowed.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -63,6 +64,7 @@ struct CUfunc_st {
   int most_dynamic_shared = 48 << 10;
 };
 struct CUmod_st : Owned {
+  int registers = 0;
   std::map<std::string, CUfunc_st> functions = {};
   std::map<std::string, std::pair<CUdeviceptr, size_t>> variables = {};
 };
@@ -227,6 +229,8 @@ void launch(CUfunction handle, const CUlaunchConfig &shape, void **arguments) {
           "the function is of another context");
   const size_t threads = size_t(shape.blockDimX) * shape.blockDimY * shape.blockDimZ;
   require(shape.gridDimX && shape.gridDimY && shape.gridDimZ && threads && threads <= 1024);
+  require(threads * function.module->registers <= 1 << 16, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  note("registers", function.module->registers);
   require(shape.sharedMemBytes <= unsigned(function.most_dynamic_shared));
   require(arguments || function.parameters.empty());
   const bool is_fast = function.name == (std::getenv("DOUBLE_FASTEST") ?: "");
@@ -487,17 +491,20 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
 
 // Modules and launches
 
-CUresult cuModuleLoadDataEx(CUmodule *handle, const void *image, unsigned, CUjit_option *, void **) {
+CUresult cuModuleLoadDataEx(CUmodule *handle, const void *image, unsigned count, CUjit_option *names,
+                            void **values) {
   ANSWER({
     require(handle && image);
     const Cubin cubin = read_image(static_cast<const char *>(image), current().capability);
     CUmod_st &module = create(state.modules);
-    std::string names;
+    const bool is_limited = count && names[0] == CU_JIT_MAX_REGISTERS;
+    module.registers = is_limited ? intptr_t(values[0]) : setting("DOUBLE_REGISTERS", 32);
+    std::string kernels;
     for (const auto &[name, parameters] : cubin.kernels) {
       module.functions[name] = {&module, name, parameters};
-      names += (names.empty() ? "" : " ") + name;
+      kernels += (kernels.empty() ? "" : " ") + name;
     }
-    note("kernels", names);
+    note("kernels", kernels);
     for (const auto &[name, value] : cubin.variables) {
       if (value.empty()) continue;
       module.variables[name] = {allocate(value.size()), value.size()};
@@ -553,9 +560,16 @@ CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfuncti
     const bool is_worse = is_variant && attribute == setting("DOUBLE_VARIANTS_ATTRIBUTE", -1);
     if (attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
       given(value) = is_worse ? 127 : 1024;
+    else if (attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)
+      given(value) = function->most_dynamic_shared;
     else
-      given(value) = 32 + is_worse * setting("DOUBLE_WORSE_BY", 1);
+      given(value) = (attribute == CU_FUNC_ATTRIBUTE_NUM_REGS ? function->module->registers : 32) +
+                     is_worse * setting("DOUBLE_WORSE_BY", 1);
   });
+}
+
+CUresult cuFuncGetName(const char **name, CUfunction function) {
+  ANSWER({ given(name) = function_at(function).name.c_str(); });
 }
 
 CUresult cuFuncGetModule(CUmodule *module, CUfunction function) {

@@ -2,6 +2,7 @@
 #include "abi/constants.h"
 #include "backends/nvidia/image_choice.h"
 #include "backends/nvidia/open.h"
+#include "backends/nvidia/refitting.h"
 #include "backends/nvidia/specialized_images.h"
 #include "backends/nvidia/variants.h"
 #include "interface/errors.h"
@@ -11,20 +12,11 @@
 namespace scalepy::nvidia {
 namespace {
 
-constinit Drivers vendors_own{};
+constinit Drivers vendors_own{}, with_refitting{};
 const Driver &vendor() { return vendors_own.tables[0]; }
 
-unsigned current_capability() {
-  CUdevice device;
-  int major, minor;
-  check(vendor().CtxGetDevice(&device));
-  check(vendor().DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
-  check(vendor().DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
-  return major * 10 + minor;
-}
-
 fatbin::Image choose_image(const void *binary) {
-  const unsigned capability = current_capability();
+  const unsigned capability = current_capability(vendor());
   const bool allows_cubins = std::string_view(std::getenv("CUDA_FORCE_PTX_JIT") ?: "") != "1";
   return fatbin::choose(binary, "sm_" + std::to_string(capability),
                         [&](const fatbin::Image &image) { return rank(image, capability, allows_cubins); });
@@ -38,17 +30,19 @@ LoadedModule load(const void *code, JitOptions options) {
   Specialization *specialization = nullptr;
   if (fatbin::format_of(code) != fatbin::Format::ours) {
     check(load_code(code));
+    note_registers(loaded.module, code, nullptr);
   } else {
     const fatbin::Image image = choose_image(code);
     loaded.managed_variables = image.managed_variables();
     // The program's options for the driver's compiler would be lost on another image.
     if (image.source_id != 0 && options.count == 0)
-      specialization = Specialization::find(code, image, current_capability());
+      specialization = Specialization::find(code, image, current_capability(vendor()));
     const std::string_view stored = specialization ? specialization->stored_code() : "";
     if (stored.empty() || load_code(stored.data()) != CUDA_SUCCESS) {
       if (!stored.empty()) specialization = nullptr;
       check(load_code(image.code.data()));
     }
+    note_registers(loaded.module, code, &image);
   }
   note_module(loaded.module, specialization);
   return loaded;
@@ -115,9 +109,11 @@ Backend open() {
                           "." + std::to_string(version / 10 % 100) + ": " + advice,
                       CUDA_ERROR_SYSTEM_DRIVER_MISMATCH};
   }
-  Backend result{{vendors_own, load}, version, folder_of(library), nullptr};
+  with_refitting = vendors_own;
+  add_refitting(vendors_own, with_refitting);
+  Backend result{{with_refitting, load}, version, folder_of(library), nullptr};
   for (Driver &table : result.offered.tables) table.LinkAddData = guarded<link_data>;
-  add_variants(vendors_own, result.offered);
+  add_variants(with_refitting, result.offered);
   return result;
 }
 
