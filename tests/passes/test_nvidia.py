@@ -468,6 +468,14 @@ def test_bound_registers(sizes, registers, attributes):
     assert [variant.text_attribute(name) for name in ("nvvm.maxntid", "nvvm.minctasm")] == attributes
 
 
+@pytest.mark.parametrize(("registers", "blocks"), [(bound_registers.AS_MANY_AS_FIT, "1"), (64, "4")])
+def test_only_a_rival_has_fewer_registers_than_the_source_allows(registers, blocks):
+    module, variant, _ = kernel("")
+    variant.add_attribute("nvvm.minctasm", 1)
+    bound_registers.run(module, variant, Shape((300, 1, 1, 256, 1, 1)), registers)
+    assert variant.text_attribute("nvvm.minctasm") == blocks
+
+
 @pytest.mark.parametrize(("operation", "is_kept"), [("add", True), ("mul", False)])
 def test_keep_indices_narrow(operation, is_kept):
     body = f"""%sum = {operation} nsw i32 %i, 3

@@ -25,7 +25,8 @@ def run(module: Module, variant: Function, shape: Shape, registers: int) -> None
     if not (registers or must_tell or shape.threads <= WARP) or variant.has_attribute("nvvm.reqntid"):
         return
     variant.add_attribute("nvvm.maxntid", shape.threads)
-    if registers:
+    # The source's own wish is better than a guess from the grid.
+    if registers and not (registers == AS_MANY_AS_FIT and variant.has_attribute("nvvm.minctasm")):
         lanes = -(-shape.threads // WARP) * WARP
         blocks = _REGISTERS_OF_A_PROCESSOR // (registers * lanes)
         needed = -(-shape.blocks // _PROCESSORS)
