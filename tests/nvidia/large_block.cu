@@ -8,6 +8,7 @@ constexpr int held = 100, most_threads = 1024, shared_bytes = 64 << 10;
 __constant__ unsigned factor;
 __device__ unsigned visits[2] = {0, 7};
 __device__ unsigned *counter = &visits[0];
+__constant__ unsigned *second = &visits[1];
 static __device__ unsigned long long hidden;
 __managed__ unsigned managed;
 
@@ -24,7 +25,7 @@ __host__ __device__ unsigned stirred(unsigned seed, unsigned by, int rounds) {
   return sum;
 }
 
-__device__ __noinline__ void count() { atomicAdd(&visits[1], 1), atomicAdd(&hidden, 1); }
+__device__ __noinline__ void count() { atomicAdd(second, 1), atomicAdd(&hidden, 1); }
 
 __global__ void heavy(unsigned *to, int rounds) {
   extern __shared__ unsigned far[];

@@ -505,11 +505,14 @@ CUresult cuModuleLoadDataEx(CUmodule *handle, const void *image, unsigned count,
       kernels += (kernels.empty() ? "" : " ") + name;
     }
     note("kernels", kernels);
+    std::string variables;
     for (const auto &[name, value] : cubin.variables) {
       if (value.empty()) continue;
+      variables += name + ' ';
       module.variables[name] = {allocate(value.size()), value.size()};
       value.copy(memory(module.variables[name].first, value.size()), value.size());
     }
+    note("variables", variables);
     *handle = &module;
   });
 }

@@ -10,15 +10,18 @@ from tests.support import needs_ptxas, nvcc
 pytestmark = [needs_ptxas, pytest.mark.xdist_group("double")]
 
 SOURCE = Path(__file__).with_name("large_block.cu")
+CONSTANTS = {"factor", "second"}
+VARIABLES = CONSTANTS | {"visits", "counter", "hidden", "managed"}
 
 
-@pytest.mark.parametrize("target", ["-arch=sm_90", "-arch=compute_75"])
-def test_a_copy_has_as_many_registers_as_fit(double, tmp_path, target):
-    nvcc(target, SOURCE, "-o", tmp_path / "program")
+@pytest.mark.parametrize("flags", ["-arch=sm_90", "-arch=compute_75", "-arch=compute_75 -G"])
+def test_a_copy_has_as_many_registers_as_fit(double, tmp_path, flags):
+    nvcc(*flags.split(), SOURCE, "-o", tmp_path / "program")
     outcome = double.run([tmp_path / "program"], DOUBLE_REGISTERS="128")
     assert outcome.printed == "0\n" * 5
     assert outcome.of("cuLaunch", "registers") == [(128,), (96,), (64,), (64,), (128,)]
-    assert len(outcome.of("cuModuleLoad")) == 3
+    modules = [VARIABLES.intersection(names.split()) for (names,) in outcome.of("cuModuleLoad", "variables")]
+    assert modules == [VARIABLES, CONSTANTS, CONSTANTS]
 
 
 def test_without_ptx_the_launch_is_refused(double, tmp_path):

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <iterator>
 #include <sstream>
+#include <utility>
+
+#include "interface/failure.h"
 
 namespace scalepy::nvidia {
 namespace {
@@ -41,15 +44,21 @@ std::string with_addresses(std::string_view ptx, const std::map<std::string, CUd
     registers += ".reg .b64 " + name + "; mov.b64 " + name + ", " + std::to_string(address) + ";\n";
   bool is_before_body = false;
   split(ptx, "\n", [&](std::string_view line) {
-    result.append(line) += '\n';
-    if (line == "{" && is_before_body) {
-      result += registers;
-      is_before_body = false;
-    } else if (line.starts_with('.')) {
-      const auto words = head_of(line);
-      is_before_body |= !words.empty() && (words[0] == ".entry" || words[0] == ".func");
+    const auto words = line.starts_with('.') ? head_of(line) : std::vector<std::string>();
+    const std::string first = words.empty() ? "" : words[0];
+    is_before_body |= first == ".entry" || first == ".func";
+    if (first == ".global") return;
+    if (first == ".const") {
+      result.append(line.substr(0, line.find_first_of("=;"))) += ";\n";
+    } else if (first == ".b64" && addresses.contains(words.back())) {  // in debug information
+      result += ".b64 " + std::to_string(addresses.at(words.back())) + '\n';
+    } else {
+      result.append(line) += '\n';
+      if (line == "{" && std::exchange(is_before_body, false)) result += registers;
     }
   });
+  // The driver's compiler crashes where a register hides a variable.
+  require(variables_in(result, ".global").empty());
   return result;
 }
 

@@ -13,7 +13,8 @@ namespace scalepy::nvidia {
 // `space` is ".global" or ".const".
 std::vector<std::string> variables_in(std::string_view ptx, std::string_view space);
 
-// In each function, a register with a variable's name hides that variable and holds the given address.
+// The global variables give way to a register in each function, which has the name and holds the address.
+// Constants lose their first values.
 std::string with_addresses(std::string_view ptx, const std::map<std::string, CUdeviceptr> &addresses);
 
 }  // namespace scalepy::nvidia
