@@ -321,7 +321,10 @@ class Plan:
             raise ScalepyError(f"-{self.phase.options[0]} needs exactly one target, and has {len(wanted)}")
         prefix = self._prefix(source)
         image = self._images(self._device_sides(source, prefix), prefix).image(wanted.pop())
-        self.steps.add([*STAGE, "extract", image, output], [image], output)
+        if self.phase is Phase.PTX and self.options.value("output-file") == "-":
+            self.steps.add([*STAGE, "extract", image], [image])
+        else:
+            self.steps.add([*STAGE, "extract", image, output], [image], output)
 
     def _device_link(self, objects: list[Path], output: Path) -> Path:
         flags = [

@@ -95,10 +95,14 @@ def _specialize(*requests: str) -> None:
         report_failures(functools.partial(specialize.serve, Path(request)))
 
 
-def _extract(image: str, output: str) -> None:
+def _extract(image: str, output: str = "") -> None:
     from scalepy.formats import fatbin
 
-    write_whole(Path(output), fatbin.as_loadable_file(Path(image).read_bytes()))
+    contents = fatbin.as_loadable_file(Path(image).read_bytes())
+    if output:
+        write_whole(Path(output), contents)
+    else:
+        sys.stdout.buffer.write(contents)
 
 
 def _unlinked(*arguments: str) -> None:

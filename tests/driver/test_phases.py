@@ -38,6 +38,12 @@ def test_many_architectures_are_one_compile_for_amd(folder):
 
 
 @needs_ptxas
+def test_ptx_on_standard_output(folder):
+    assert ".entry _Z1kv" in nvcc("-ptx", "-arch=sm_90", "a.cu", "-o", "-", cwd=folder).stdout
+    assert not (folder / "-").exists()
+
+
+@needs_ptxas
 def test_ptx_and_old_architectures(folder):
     nvcc("-arch=sm_20", "-ptx", "a.cu", cwd=folder)
     assert ".entry _Z1kv" in (folder / "a.ptx").read_text()
