@@ -28,6 +28,7 @@ from scalepy.backends.nvidia.passes import (
     shield_floats,
     skip_unused_divisions,
     unroll_loops,
+    unroll_strides,
     widen_copies,
 )
 from scalepy.backends.nvidia.shapes import Shape
@@ -177,6 +178,45 @@ def test_skip_unused_divisions(other_use, is_skipped):
     skip_unused_divisions.run(module, behaviour)
     branched = "br i1", "call float @llvm.sqrt", "fadd", "br label", "phi float", "[ %x"
     assert holds(printed(module), *(branched if is_skipped else ["%root =", "select"]))
+
+
+@pytest.mark.parametrize(
+    ("access", "restriction", "mark", "loads"),
+    [
+        ("", "", "", 5),
+        ("store i32 %x, ptr addrspace(3) @tile", "", "", 5),
+        ("store i32 %x, ptr %to", "noalias", "", 5),
+        ("store i32 %x, ptr %to", "", "", 1),
+        ("store volatile i32 %x, ptr %to", "noalias", "", 1),
+        (BARRIER, "", "", 1),
+        ("%root = call float @llvm.sqrt.f32(float 2.0)", "", "", 1),
+        ("%wide = load <4 x i32>, ptr %place", "", "", 1),
+        ("call void @llvm.experimental.noalias.scope.decl(metadata !1)", "", "", 1),
+        ("", "", ", !llvm.loop !0", 1),
+    ],
+)
+def test_unroll_strides(access, restriction, mark, loads):
+    body = f"""
+        start: br label %loop
+        loop:
+          %i = phi i32 [0, %start], [%next, %loop]
+          %place = getelementptr i32, ptr %from, i32 %i
+          %x = load i32, ptr %place
+          {access}
+          %next = add i32 %i, %step
+          %is_last = icmp sge i32 %next, %n
+          br i1 %is_last, label %done, label %loop{mark}
+        done: store i32 %x, ptr %to"""
+    outside = """
+        @tile = addrspace(3) global i32 poison
+        !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+        !1 = !{!2}
+        !2 = distinct !{!2, !3}
+        !3 = distinct !{!3}"""
+    parameters = f"ptr %to, ptr {restriction} %from, i32 %n, i32 %step"
+    module, function, behaviour = kernel(body, parameters, outside)
+    unroll_strides.run(module, function, behaviour)
+    assert printed(module).count("= load i32") == loads
 
 
 def test_unroll_loops():

@@ -35,6 +35,7 @@ from .passes import (
     share_addresses,
     skip_unused_divisions,
     unroll_loops,
+    unroll_strides,
     widen_copies,
 )
 
@@ -135,6 +136,8 @@ class NvidiaCompilation(Compilation):
         )
         variables = interface.variables(module)
         mark_read_only.mark_parameters(module)
+        for kernel in module.kernels:
+            unroll_strides.run(module, kernel, self.behaviour)
         place_fragments.run(module)
         drop_division_guards.run(module)
         share_addresses.run(module)

@@ -48,6 +48,11 @@ def forbid(latch: Instruction) -> None:
     latch.put_metadata(_LOOP, _forbidding_mark())
 
 
+def is_forbidden(latch: Instruction) -> bool:
+    mark, model = latch.metadata(_LOOP), _forbidding_mark()
+    return mark is not None and model is not None and model.operand(1) in mark.operands
+
+
 @functools.cache
 def _forbidding_mark() -> Value | None:
     (model,) = Module.parse(_NOT_UNROLLED).instructions(Opcode.RET)
