@@ -25,7 +25,7 @@ test: $(VENV)/installed
 wheel: $(MANYLINUX)/installed
 	rm -rf build/wheel dist/scalepy-*.whl
 	CXX=$(CURDIR)/$(MANYLINUX)/bin/x86_64-conda-linux-gnu-g++ $(MANYLINUX)/venv/bin/pip wheel --quiet --no-deps . \
-	  --wheel-dir build/wheel -C build-dir=$(MANYLINUX)/native -C cmake.define.SCALEPY_PORTABLE=ON
+	  --wheel-dir build/wheel --config-settings build-dir=$(MANYLINUX)/native --config-settings cmake.define.SCALEPY_PORTABLE=ON
 	PATH="$(CURDIR)/$(MANYLINUX)/venv/bin:$$PATH" auditwheel repair --plat manylinux_2_28_x86_64 --only-plat \
 	  --wheel-dir dist build/wheel/*.whl
 
