@@ -13,7 +13,7 @@ namespace {
 constexpr unsigned registers_of_a_block = 1 << 16, largest_block = 1024, block_that_always_fits = 256;
 
 constinit const Drivers *below = nullptr;
-const Driver &vendor() { return below->tables[0]; }
+const Driver &unfitted() { return below->tables[0]; }
 
 struct Copy {
   struct Constant {
@@ -36,13 +36,13 @@ using Originals = Handles<Original>;
 
 unsigned long long current_context() {
   unsigned long long context;
-  check(vendor().CtxGetId(nullptr, &context));
+  check(unfitted().CtxGetId(nullptr, &context));
   return context;
 }
 
 int attribute_of(CUfunction function, CUfunction_attribute attribute) {
   int value;
-  check(vendor().FuncGetAttribute(&value, attribute, function));
+  check(unfitted().FuncGetAttribute(&value, attribute, function));
   return value;
 }
 
@@ -50,7 +50,7 @@ int attribute_of(CUfunction function, CUfunction_attribute attribute) {
 size_t registers_for(uint64_t threads) { return registers_of_a_block / round_up(threads, 128) / 8 * 8; }
 
 Copy copy_of(CUmodule module, const std::string &binary, size_t registers) {
-  const unsigned gpu = current_capability(vendor());
+  const unsigned gpu = current_capability(unfitted());
   const auto rank_ptx = [&](const fatbin::Image &image) { return rank(image, gpu, false); };
   const auto is_ptx = [&](const fatbin::Summary &each) {
     return rank_ptx({each.kind, each.capability, each.target}) != 0;
@@ -62,28 +62,28 @@ Copy copy_of(CUmodule module, const std::string &binary, size_t registers) {
   require(ptx.find(".callprototype") == ptx.npos);
   std::map<std::string, CUdeviceptr> globals;
   for (const std::string &name : variables_in(ptx, ".global"))
-    check(vendor().ModuleGetGlobal(&globals[name], nullptr, module, name.c_str()));
+    check(unfitted().ModuleGetGlobal(&globals[name], nullptr, module, name.c_str()));
   Copy copy;
   CUjit_option option = CU_JIT_MAX_REGISTERS;
   void *value = reinterpret_cast<void *>(registers);
-  check(vendor().ModuleLoadDataEx(&copy.module, with_addresses(ptx, globals).c_str(), 1, &option, &value));
+  check(unfitted().ModuleLoadDataEx(&copy.module, with_addresses(ptx, globals).c_str(), 1, &option, &value));
   for (const std::string &name : variables_in(ptx, ".const")) {
     auto &[to, from, size] = copy.constants.emplace_back();
-    check(vendor().ModuleGetGlobal(&to, nullptr, copy.module, name.c_str()));
-    check(vendor().ModuleGetGlobal(&from, &size, module, name.c_str()));
+    check(unfitted().ModuleGetGlobal(&to, nullptr, copy.module, name.c_str()));
+    check(unfitted().ModuleGetGlobal(&from, &size, module, name.c_str()));
   }
   return copy;
 }
 
 const Copy &copy_for(CUfunction function, uint64_t threads) {
   CUmodule module;
-  check(vendor().FuncGetModule(&module, function));
+  check(unfitted().FuncGetModule(&module, function));
   const auto original = the<Originals>().at(module);
   require(original->context == current_context());
   const std::lock_guard lock(original->mutex);
   const auto [entry, is_new] = original->copies.try_emplace(registers_for(threads));
   if (is_new) {
-    const OutsideCaptures relaxed(vendor());
+    const OutsideCaptures relaxed(unfitted());
     entry->second = copy_of(module, original->binary, entry->first);
   }
   return entry->second.value();
@@ -95,7 +95,7 @@ void copy_settings(CUfunction to, CUfunction from) {
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
     if (const int value = attribute_of(from, setting); value != attribute_of(to, setting))
-      check(vendor().FuncSetAttribute(to, setting, value));
+      check(unfitted().FuncSetAttribute(to, setting, value));
   }
 }
 
@@ -107,8 +107,8 @@ template <int Table> CUfunction fitting(CUfunction function, uint64_t threads, C
     const Copy &copy = copy_for(function, threads);
     const char *name;
     CUfunction refitted;
-    check(vendor().FuncGetName(&name, function));
-    check(vendor().ModuleGetFunction(&refitted, copy.module, name));
+    check(unfitted().FuncGetName(&name, function));
+    check(unfitted().ModuleGetFunction(&refitted, copy.module, name));
     require(threads <= size_t(attribute_of(refitted, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)));
     copy_settings(refitted, function);
     for (const auto &[to, from, size] : copy.constants)
@@ -119,33 +119,33 @@ template <int Table> CUfunction fitting(CUfunction function, uint64_t threads, C
 }
 
 template <int Table>
-CUresult launch_kernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
-                       CUstream stream, void **arguments, void **extra) {
+CUresult launch_fitting(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                        unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                        CUstream stream, void **arguments, void **extra) {
   function = fitting<Table>(function, uint64_t(block_x) * block_y * block_z, stream);
   return below->tables[Table].LaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z,
                                            shared_bytes, stream, arguments, extra);
 }
 
 template <int Table>
-CUresult launch_kernel_ex(const CUlaunchConfig *shape, CUfunction function, void **arguments, void **extra) {
+CUresult launch_fitting_ex(const CUlaunchConfig *shape, CUfunction function, void **arguments, void **extra) {
   if (shape) function = fitting<Table>(function, threads_in(*shape), shape->hStream);
   return below->tables[Table].LaunchKernelEx(shape, function, arguments, extra);
 }
 
 void unload(CUmodule module) {
   const auto original = the<Originals>().find(module);
-  check(vendor().ModuleUnload(module));
+  check(unfitted().ModuleUnload(module));
   if (!original) return;
   the<Originals>().take_if([&](const Original &each) { return &each == original.get(); });
   for (const auto &[registers, copy] : original->copies) {
-    if (copy) vendor().ModuleUnload(copy->module);
+    if (copy) unfitted().ModuleUnload(copy->module);
   }
 }
 
-template <int Table> void add_to(Driver &table) {
-  table.LaunchKernel = launch_kernel<Table>;
-  table.LaunchKernelEx = launch_kernel_ex<Table>;
+template <int Table> void add_fitting_launches(Driver &table) {
+  table.LaunchKernel = launch_fitting<Table>;
+  table.LaunchKernelEx = launch_fitting_ex<Table>;
   table.ModuleUnload = guarded<unload>;
 }
 
@@ -165,8 +165,8 @@ void note_registers(CUmodule module, const void *binary, const fatbin::Image *im
 
 void add_refitting(const Drivers &vendor, Drivers &own) {
   below = &vendor;
-  add_to<0>(own.tables[0]);
-  add_to<1>(own.tables[1]);
+  add_fitting_launches<0>(own.tables[0]);
+  add_fitting_launches<1>(own.tables[1]);
 }
 
 }  // namespace scalepy::nvidia

@@ -113,7 +113,7 @@ template <int Table> CUresult launch(CUgraphExec executable, CUstream stream) {
   return without_variants->tables[Table].GraphLaunch(executable, stream);
 }
 
-template <int Table> void add_to(Driver &table) {
+template <int Table> void add_graph_functions(Driver &table) {
   table.GraphInstantiate = instantiate;
   table.GraphInstantiateWithParams = instantiate_with<Table>;
   table.GraphExecUpdate = update;
@@ -123,8 +123,8 @@ template <int Table> void add_to(Driver &table) {
 }  // namespace
 
 void add_graph_variants(Drivers &own) {
-  add_to<0>(own.tables[0]);
-  add_to<1>(own.tables[1]);
+  add_graph_functions<0>(own.tables[0]);
+  add_graph_functions<1>(own.tables[1]);
 }
 
 }  // namespace scalepy::nvidia
