@@ -1,5 +1,6 @@
 // NVIDIA's driver already has the interface of a back end. All that it lacks is our fat binary.
 #include "abi/constants.h"
+#include "backends/nvidia/capability.h"
 #include "backends/nvidia/image_choice.h"
 #include "backends/nvidia/open.h"
 #include "backends/nvidia/refitting.h"

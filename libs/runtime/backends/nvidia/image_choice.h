@@ -3,20 +3,9 @@
 
 #include <cstdlib>
 
-#include "interface/driver.h"
-#include "interface/failure.h"
 #include "interface/fatbin.h"
 
 namespace scalepy::nvidia {
-
-inline unsigned current_capability(const Driver &driver) {
-  CUdevice device;
-  int major, minor;
-  check(driver.CtxGetDevice(&device));
-  check(driver.DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device));
-  check(driver.DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device));
-  return major * 10 + minor;
-}
 
 // Higher is better, and 0 means that a GPU of this capability cannot run the image.
 //

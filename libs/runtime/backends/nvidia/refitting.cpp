@@ -1,6 +1,7 @@
 #include "backends/nvidia/refitting.h"
 
 #include "backends/nvidia/borrowed_variables.h"
+#include "backends/nvidia/capability.h"
 #include "backends/nvidia/image_choice.h"
 #include "backends/nvidia/launch_words.h"
 #include "interface/backend.h"
