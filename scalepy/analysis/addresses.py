@@ -62,6 +62,15 @@ def is_only_read(pointer: Value) -> bool:
     )
 
 
+def unchanging_parameters(kernel: Function) -> set[Value]:
+    """The restricted pointers that it only reads, whose memory therefore stays as it is."""
+    return {
+        each
+        for position, each in enumerate(kernel.parameters, 1)
+        if kernel.has_attribute("noalias", position) and is_only_read(each)
+    }
+
+
 def only_inspects(user: Instruction) -> bool:
     """Whether it compares a pointer or tests its alignment, so that no other pointer can come of it."""
     if user.opcode is not Opcode.PTR_TO_INT:

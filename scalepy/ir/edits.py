@@ -21,7 +21,7 @@ def rename_predecessor(block: Block, old: Block, new: Block) -> None:
     """Mends the phis of a block whose branches from `old` have become one from `new`."""
     for phi in block.phis:
         copy = Builder(phi).phi(phi.type)
-        copy.add_incoming(next(value for value, source in phi.incoming if source == old), new)
+        copy.add_incoming(phi.incoming_from(old), new)
         for value, source in phi.incoming:
             if source != old:
                 copy.add_incoming(value, source)

@@ -272,6 +272,9 @@ class Instruction(Value, Operation, CallAttributes):
         blocks = (Block(llvm.GetIncomingBlock(self.reference, index)) for index in range(count))
         return list(zip(self.operands, blocks, strict=True))
 
+    def incoming_from(self, block: Block) -> Value:
+        return next(value for value, source in self.incoming if source == block)
+
     def add_incoming(self, value: Value, block: Block) -> None:
         llvm.AddIncoming(self.reference, array([value.reference]), array([block.reference]), 1)
 

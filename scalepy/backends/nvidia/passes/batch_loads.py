@@ -21,11 +21,7 @@ _CHEAP = (
 
 @ir_pass
 def run(module: Module, variant: Function, behaviour: Behaviour) -> None:
-    fixed = {
-        each
-        for position, each in enumerate(variant.parameters, 1)
-        if variant.has_attribute("noalias", position) and addresses.is_only_read(each)
-    }
+    fixed = addresses.unchanging_parameters(variant)
     if not fixed or not behaviour.is_transparent(variant):
         return
     batch = _Batch(Flow(variant))

@@ -66,7 +66,7 @@ def _count_of(block: Block) -> _Count | None:
     if not _is_in(following, block) or following.expression_opcode is not Opcode.ADD or _is_in(bound, block):
         return None
     for counter in block.phis:
-        if counter in following.operands and _from(counter, block) == following:
+        if counter in following.operands and counter.incoming_from(block) == following:
             step = following.operand(following.operand(0) == counter)
             if not step.is_constant and not _is_in(step, block) and step.type.width in (32, 64):
                 return _Count(counter, step, bound, is_signed)
@@ -75,7 +75,7 @@ def _count_of(block: Block) -> _Count | None:
 
 def _gains(module: Module, block: Block, behaviour: Behaviour) -> bool:
     """Whether it is short, and has a slow load that may overtake the writes of the round before."""
-    body, kernel = block.instructions, block.function
+    body = block.instructions
     calls = (each for each in body if each.opcode is Opcode.CALL)
     if len(body) > _MOST_INSTRUCTIONS or unroll_loops.is_forbidden(block.terminator):
         return False
@@ -89,8 +89,7 @@ def _gains(module: Module, block: Block, behaviour: Behaviour) -> bool:
     loads = [each for each in far if each.opcode is Opcode.LOAD]
     if len(far) > _MOST_ACCESSES or sum(module.layout.size(each.type) for each in loads) > _MOST_BYTES:
         return False
-    fixed = {each for at, each in enumerate(kernel.parameters, 1) if kernel.has_attribute("noalias", at)}
-    fixed = set(filter(addresses.is_only_read, fixed))
+    fixed = addresses.unchanging_parameters(block.function)
     return any(
         loads == far or each.metadata("invariant.load") or addresses.bases(each.operand(0)) <= fixed
         for each in loads
@@ -104,10 +103,6 @@ def _is_near(access: Instruction) -> bool:
 
 def _is_in(value: Value, block: Block) -> bool:
     return isinstance(value, Instruction) and value.block == block
-
-
-def _from(phi: Instruction, block: Block) -> Value:
-    return next(value for value, source in phi.incoming if source == block)
 
 
 def _close(block: Block) -> Block:
@@ -132,10 +127,11 @@ def _unroll(entry: Block, block: Block, end: Block, count: _Count) -> None:
     entry.terminator.erase()
     builder = _builder(entry, branch)
     reach = _reach(builder, count.step)
-    builder.branch(_has_room(builder, count, _from(count.counter, entry), reach), rounds, block)
+    builder.branch(_has_room(builder, count, count.counter.incoming_from(entry), reach), rounds, block)
 
     builder = _builder(rounds, branch)
     firsts = {phi: builder.phi(phi.type) for phi in phis}
+    nexts = {phi: phi.incoming_from(block) for phi in phis}
     carried: dict[Value, Value] = dict(firsts.items())
     for _ in range(_ROUNDS):
         copies = dict(carried)
@@ -143,18 +139,19 @@ def _unroll(entry: Block, block: Block, end: Block, count: _Count) -> None:
             builder.take_line(each)
             copies[each] = copy = builder.clone(each)
             edits.replace_operands(copy, copies)
-        carried = {phi: copies.get(_from(phi, block), _from(phi, block)) for phi in phis}
+        carried = {phi: copies.get(value, value) for phi, value in nexts.items()}
     builder.branch(_has_room(builder, count, carried[count.counter], reach), rounds, after)
 
     _builder(after, branch).branch(
         copies[branch.operand(0)], *(block if each == block else end for each in block.successors)
     )
     for phi in phis:
-        firsts[phi].add_incoming(_from(phi, entry), entry)
+        firsts[phi].add_incoming(phi.incoming_from(entry), entry)
         firsts[phi].add_incoming(carried[phi], rounds)
         phi.add_incoming(carried[phi], after)
     for phi in end.phis:
-        phi.add_incoming(copies.get(_from(phi, block), _from(phi, block)), after)
+        result = phi.incoming_from(block)
+        phi.add_incoming(copies.get(result, result), after)
 
 
 def _builder(block: Block, model: Instruction) -> Builder:

@@ -139,7 +139,7 @@ class _Writer:
             except Unsupported as reason:
                 primitives.refuse([instruction], str(reason))
         for phi in (phi for successor in flow.successors[block] for phi in successor.phis):
-            value = next(value for value, source in phi.incoming if source == block)
+            value = phi.incoming_from(block)
             self._handed_on[block, phi] = _ids(self._read(value))
         targets = [self._labels[each] for each in flow.successors[block]]
         if last.opcode not in (Opcode.BR, Opcode.RET, Opcode.UNREACHABLE):
